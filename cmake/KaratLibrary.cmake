@@ -1,0 +1,25 @@
+# What all of Karat's code is compiled and linked with.
+add_library(KaratBase INTERFACE)
+target_include_directories(KaratBase INTERFACE ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(KaratBase SYSTEM INTERFACE
+  ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS} ${PROJECT_BINARY_DIR}/include)
+# Fused multiply-adds would make the search's decisions depend on the host.
+target_compile_options(KaratBase INTERFACE -Wall -ffp-contract=off)
+if(NOT LLVM_ENABLE_RTTI)
+  target_compile_options(KaratBase INTERFACE -fno-rtti)
+endif()
+
+find_package(Threads REQUIRED)
+if(TARGET LLVM)
+  set(KARAT_LLVM_LIBRARIES LLVM)
+else()
+  llvm_map_components_to_libnames(KARAT_LLVM_LIBRARIES all)
+endif()
+target_link_libraries(KaratBase INTERFACE ${KARAT_LLVM_LIBRARIES} Threads::Threads)
+
+# karat_library(<name> <sources>... [LINK <libraries>...])
+function(karat_library name)
+  cmake_parse_arguments(ARG "" "" "LINK" ${ARGN})
+  add_library(${name} STATIC ${ARG_UNPARSED_ARGUMENTS})
+  target_link_libraries(${name} PUBLIC ${ARG_LINK} KaratBase)
+endfunction()

@@ -1,0 +1,32 @@
+// Reading users' files, and writing outputs all or nothing.
+
+#ifndef KARAT_SUPPORT_FILES_H
+#define KARAT_SUPPORT_FILES_H
+
+#include "karat/Support/Error.h"
+#include "llvm/ADT/ArrayRef.h"
+
+namespace karat {
+
+constexpr size_t maxInputBytes = size_t(64) << 20;
+
+/// The bytes of `path`, or of standard input for "-".
+llvm::Expected<std::string> readBytes(llvm::StringRef path);
+
+/// Like `readBytes`, as UTF-8 without a byte-order mark.
+llvm::Expected<std::string> readText(llvm::StringRef path);
+
+/// Fails unless `path` could be written now. Changes nothing.
+llvm::Error checkWritable(llvm::StringRef path);
+
+struct OutputFile {
+  std::string path; ///< "-" is standard output.
+  std::string contents;
+};
+
+/// Replaces no file until every one has been written in full.
+llvm::Error writeFiles(llvm::ArrayRef<OutputFile> files);
+
+} // namespace karat
+
+#endif

@@ -1,0 +1,116 @@
+// Debian's libLLVM brings an older Z3 into the process with global symbols. The
+// pinned one is therefore opened by path and bound to itself, never linked.
+
+#include "karat/Solver/Smt.h"
+
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <dlfcn.h>
+#include <z3.h>
+
+using namespace karat;
+using namespace llvm;
+
+namespace {
+struct Library {
+  void *handle = nullptr;
+  std::string failure;
+};
+} // namespace
+
+static const Library &library() {
+  static const Library opened = [] {
+    int flags = RTLD_NOW | RTLD_LOCAL;
+#ifdef RTLD_DEEPBIND
+    flags |= RTLD_DEEPBIND;
+#endif
+    void *handle = dlopen(KARAT_Z3_LIBRARY, flags);
+    return Library{handle, handle ? "" : dlerror()};
+  }();
+  return opened;
+}
+
+static Error checkLoaded() {
+  return library().handle
+             ? Error::success()
+             : internalError("cannot load Z3: " + library().failure);
+}
+
+#define Z3(name)                                                               \
+  reinterpret_cast<decltype(&Z3_##name)>(dlsym(library().handle, "Z3_" #name))
+
+static void readModel(Z3_context context, Z3_model model, SmtAnswer &answer) {
+  Z3(model_inc_ref)(context, model);
+  for (unsigned i = 0, e = Z3(model_get_num_consts)(context, model); i < e;
+       ++i) {
+    Z3_func_decl constant = Z3(model_get_const_decl)(context, model, i);
+    std::string name =
+        Z3(get_symbol_string)(context, Z3(get_decl_name)(context, constant));
+    Z3_ast value = Z3(model_get_const_interp)(context, model, constant);
+    answer.values[name] = Z3(is_numeral_ast)(context, value)
+                              ? Z3(get_numeral_string)(context, value)
+                              : Z3(ast_to_string)(context, value);
+  }
+}
+
+Expected<SmtAnswer> karat::solveSmt(const SmtQuery &query) {
+  if (Error error = checkLoaded())
+    return error;
+  Z3_config config = Z3(mk_config)();
+  Z3_context context = Z3(mk_context)(config);
+  Z3(del_config)(config);
+  scope_exit release([&] { Z3(del_context)(context); });
+  Z3(set_error_handler)(context, nullptr);
+
+  auto check = [&](auto make, auto retain, auto drop, auto configure,
+                   auto parse, auto run, auto model) -> Expected<SmtAnswer> {
+    auto engine = make(context);
+    retain(context, engine);
+    scope_exit releaseEngine([&] { drop(context, engine); });
+    Z3_params params = Z3(mk_params)(context);
+    Z3(params_inc_ref)(context, params);
+    Z3(params_set_uint)(context, params,
+                        Z3(mk_string_symbol)(context, "rlimit"),
+                        std::max(query.budget, 1u));
+    // Ctrl-C belongs to the host program.
+    Z3(params_set_bool)(context, params,
+                        Z3(mk_string_symbol)(context, "ctrl_c"), false);
+    configure(context, engine, params);
+    Z3(params_dec_ref)(context, params);
+    parse(context, engine, query.text.c_str());
+    if (Z3_error_code code = Z3(get_error_code)(context))
+      return internalError(Twine("Z3 rejected a query: ") +
+                           Z3(get_error_msg)(context, code));
+    SmtAnswer answer;
+    Z3_lbool verdict = run(engine);
+    if (verdict == Z3_L_FALSE)
+      answer.verdict = SmtVerdict::Unsat;
+    if (verdict == Z3_L_TRUE) {
+      answer.verdict = SmtVerdict::Sat;
+      readModel(context, model(context, engine), answer);
+    }
+    return answer;
+  };
+  if (query.optimizes)
+    return check(
+        Z3(mk_optimize), Z3(optimize_inc_ref), Z3(optimize_dec_ref),
+        Z3(optimize_set_params), Z3(optimize_from_string),
+        [&](Z3_optimize o) {
+          return Z3(optimize_check)(context, o, 0, nullptr);
+        },
+        Z3(optimize_get_model));
+  return check(
+      Z3(mk_simple_solver), Z3(solver_inc_ref), Z3(solver_dec_ref),
+      Z3(solver_set_params), Z3(solver_from_string),
+      [&](Z3_solver s) { return Z3(solver_check)(context, s); },
+      Z3(solver_get_model));
+}
+
+Expected<std::string> karat::solverVersion() {
+  if (Error error = checkLoaded())
+    return error;
+  unsigned major = 0, minor = 0, build = 0, revision = 0;
+  Z3(get_version)(&major, &minor, &build, &revision);
+  return formatv("{0}.{1}.{2}.{3}", major, minor, build, revision).str();
+}

@@ -1,0 +1,129 @@
+#include "karat/Support/Files.h"
+
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/raw_ostream.h"
+
+using namespace karat;
+using namespace llvm;
+namespace fs = llvm::sys::fs;
+
+static Error cannot(StringRef verb, StringRef path, const Twine &why) {
+  return badInput("cannot " + verb + " " + quote(path) + ": " + why);
+}
+
+Expected<std::string> karat::readBytes(StringRef path) {
+  Expected<fs::file_t> file =
+      path == "-" ? fs::getStdinHandle() : fs::openNativeFileForRead(path);
+  if (!file)
+    return cannot("read", path, toString(file.takeError()));
+  scope_exit close([&] { (void)fs::closeFile(*file); });
+
+  // In pieces, because a pipe or a device has no size to check beforehand.
+  std::string bytes;
+  std::vector<char> piece(1 << 16);
+  while (bytes.size() <= maxInputBytes) {
+    Expected<size_t> count = fs::readNativeFile(*file, piece);
+    if (!count)
+      return cannot("read", path, toString(count.takeError()));
+    if (*count == 0)
+      return bytes;
+    bytes.append(piece.data(), *count);
+  }
+  return cannot("read", path,
+                "it is over the limit of " + Twine(maxInputBytes >> 20) +
+                    " MiB");
+}
+
+Expected<std::string> karat::readText(StringRef path) {
+  Expected<std::string> bytes = readBytes(path);
+  if (!bytes)
+    return bytes.takeError();
+  StringRef text = *bytes;
+  ArrayRef<char> raw(text.data(), text.size());
+  if (std::string utf8; hasUTF16ByteOrderMark(raw)) {
+    if (raw.size() % 2 || !convertUTF16ToUTF8String(raw, utf8))
+      return cannot("read", path, "it is not valid UTF-16");
+    return utf8;
+  }
+  text.consume_front("\xEF\xBB\xBF");
+  return text.str();
+}
+
+/// Standard output, a device or a pipe: written in place, never replaced.
+static bool isStream(StringRef path) {
+  fs::file_status status;
+  return path == "-" || (!fs::status(path, status) && fs::is_other(status));
+}
+
+/// Follows symbolic links, so that replacing a file keeps them.
+static std::string resolved(StringRef path) {
+  SmallString<128> real;
+  return fs::real_path(path, real) ? path.str() : real.str().str();
+}
+
+static Expected<fs::TempFile> createBeside(StringRef path) {
+  if (path.empty())
+    return cannot("write", path, "the name is empty");
+  if (fs::is_directory(path))
+    return cannot("write", path, "it is a directory");
+  if (fs::exists(path) && !fs::can_write(path))
+    return cannot("write", path, "it is read-only");
+  Expected<fs::TempFile> file =
+      fs::TempFile::create(resolved(path) + ".%%%%%%");
+  if (!file)
+    return cannot("write", path, toString(file.takeError()));
+  return file;
+}
+
+Error karat::checkWritable(StringRef path) {
+  if (isStream(path))
+    return Error::success();
+  Expected<fs::TempFile> file = createBeside(path);
+  return file ? file->discard() : file.takeError();
+}
+
+static Error fill(raw_fd_ostream &os, const OutputFile &file) {
+  os << file.contents;
+  os.flush();
+  std::error_code failure = os.error();
+  os.clear_error();
+  return failure ? cannot("write", file.path, failure.message())
+                 : Error::success();
+}
+
+Error karat::writeFiles(ArrayRef<OutputFile> files) {
+  std::vector<std::pair<fs::TempFile, StringRef>> staged;
+  scope_exit discard([&] {
+    for (auto &[temporary, path] : staged)
+      if (temporary.FD >= 0)
+        consumeError(temporary.discard());
+  });
+  for (const OutputFile &file : files) {
+    if (isStream(file.path))
+      continue;
+    Expected<fs::TempFile> temporary = createBeside(file.path);
+    if (!temporary)
+      return temporary.takeError();
+    raw_fd_ostream os(temporary->FD, /*shouldClose=*/false);
+    staged.emplace_back(std::move(*temporary), file.path);
+    if (Error error = fill(os, file))
+      return error;
+  }
+  for (const OutputFile &file : files) {
+    if (!isStream(file.path))
+      continue;
+    std::error_code failure;
+    raw_fd_ostream os(file.path, failure);
+    if (failure)
+      return cannot("write", file.path, failure.message());
+    if (Error error = fill(os, file))
+      return error;
+  }
+  for (auto &[temporary, path] : staged)
+    if (Error error = temporary.keep(resolved(path)))
+      return cannot("write", path, toString(std::move(error)));
+  return Error::success();
+}
