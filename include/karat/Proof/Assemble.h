@@ -1,0 +1,25 @@
+// Turns a user's file into an object, with the tools that they would use.
+
+#ifndef KARAT_PROOF_ASSEMBLE_H
+#define KARAT_PROOF_ASSEMBLE_H
+
+#include "karat/Support/Error.h"
+#include "llvm/TargetParser/Triple.h"
+
+namespace karat::proof {
+
+struct LoadedObject {
+  std::string bytes;
+  /// It was assembled just now, with line numbers.
+  bool fromSource = false;
+};
+
+/// Reads an object file as it is. Anything else is assembled by GNU's
+/// toolchain for the target or, failing that, by clang.
+llvm::Expected<LoadedObject> loadObject(llvm::StringRef path,
+                                        const llvm::Triple &triple,
+                                        llvm::StringRef cpu);
+
+} // namespace karat::proof
+
+#endif

@@ -1,0 +1,67 @@
+// Proves a claim about a function from its encoded machine code.
+
+#ifndef KARAT_PROOF_PROVE_H
+#define KARAT_PROOF_PROVE_H
+
+#include "karat/Support/Error.h"
+#include "llvm/TargetParser/Triple.h"
+
+#include <optional>
+
+namespace karat::proof {
+
+constexpr unsigned maxOperandBits = 4096;
+
+enum class Operation { Mul, Sqr };
+
+/// `symbol` is `void f(limb *r, const limb *a, const limb *b)`, computes the
+/// product, keeps the ABI and runs in constant time. A square has no `b`.
+struct Claim {
+  llvm::Triple triple;
+  std::string cpu;
+  /// The name in C, so without Mach-O's underscore.
+  std::string symbol;
+  Operation op = Operation::Mul;
+  unsigned bitsA = 0;
+  /// Ignored for a square.
+  unsigned bitsB = 0;
+  /// Branches may depend on the operands if all paths take equal time.
+  bool branched = false;
+  /// The result may start at an operand's address.
+  bool overlap = false;
+  /// Give places their source lines, from debug information that is trusted.
+  bool namesLines = false;
+};
+
+enum class Verdict { Proved, Refuted, NotProved };
+
+struct Outcome {
+  Verdict verdict = Verdict::NotProved;
+  /// What is wrong, or what could not be shown. Empty if proved.
+  std::string message;
+  /// Such as "mul64+0x1a (adc r3, r1)". May be empty.
+  std::string place;
+  /// If refuted, the operands of the run that failed, as "a = 0x.., b = 0x..".
+  /// A leak takes two runs.
+  std::vector<std::string> failingInputs;
+  /// The whole call. Only where the core's timing is exact.
+  std::optional<uint64_t> cycles;
+  /// Of the instructions that can be reached; 0 if no run came to its end.
+  uint64_t bytes = 0;
+  /// Bytes below the stack pointer at entry.
+  uint64_t stack = 0;
+
+  /// The message, the place and the inputs on one line.
+  std::string describe() const;
+};
+
+/// The bytes begin like a file that `prove` reads.
+bool isObjectFile(llvm::StringRef bytes);
+
+/// `object` holds the bytes of an ELF or Mach-O file. An error means that the
+/// claim or the file is malformed.
+llvm::Expected<Outcome> prove(llvm::StringRef object, const Claim &claim);
+
+} // namespace karat::proof
+
+#endif

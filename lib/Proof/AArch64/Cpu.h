@@ -1,0 +1,86 @@
+// One A64 instruction at work on the machine. The functions follow the groups
+// of encodings in the Arm Architecture Reference Manual, and return false for
+// an instruction that isn't theirs.
+
+#ifndef KARAT_PROOF_AARCH64_CPU_H
+#define KARAT_PROOF_AARCH64_CPU_H
+
+#include "../Machine/Machine.h"
+
+namespace karat::proof::a64 {
+
+/// The state after x0 to x30. Most flags are never read, so they are kept as
+/// the words that they follow from.
+enum Slot : unsigned {
+  Link = 30,
+  Sp,
+  Carry,
+  ZeroWord,      ///< Z is set if this is zero.
+  NegativeWord,  ///< N is its top bit.
+  OverflowWords, ///< V is the top bit of (p ^ t) & (q ^ t), for these three.
+  Vectors = OverflowWords + 3, ///< v0 to v31, two words each.
+  SlotCount = Vectors + 64
+};
+
+class Cpu {
+public:
+  Cpu(Machine &machine, uint32_t word)
+      : machine(machine), graph(machine.graph), x(machine.registers()),
+        word(word), bits(word >> 31 ? 64 : 32) {}
+
+  void run();
+
+private:
+  bool is(uint32_t mask, uint32_t pattern) const {
+    return (word & mask) == pattern;
+  }
+  unsigned field(unsigned first, unsigned count) const {
+    return word >> first & ((1u << count) - 1);
+  }
+  int64_t signedField(unsigned first, unsigned count) const {
+    return llvm::SignExtend64(field(first, count), count);
+  }
+  /// The register whose number starts at bit `at`, cut to the instruction's
+  /// width. Number 31 is zero unless `sp`.
+  Value read(unsigned at, bool sp = false);
+  void write(Value value, bool sp = false);
+
+  // Integer.cpp
+  Value condition(unsigned code);
+  void setFlags(Value result, Value carry, std::array<Value, 3> overflow);
+  Value addOrSubtract(Value n, Value m, Value carry, bool subtracts,
+                      bool setsFlags);
+  Value signExtend(Value value, unsigned from);
+  Value extend(Value value, unsigned option);
+  Value shift(Value value, unsigned kind, unsigned amount);
+  Value extract(Value high, Value low, unsigned amount);
+  bool runAddition();
+  bool runLogic();
+  bool runMoveWide();
+  bool runBitfield();
+  bool runConditional();
+  bool runMultiply();
+
+  // Cpu.cpp
+  Value offset(Value base, int64_t distance);
+  void transfer(unsigned reg, Value address, unsigned bytes, bool loads,
+                bool vector);
+  enum class Indexing { Offset, Before, After };
+  void addressed(Value distance, Indexing indexing,
+                 llvm::function_ref<void(Value)> access);
+  void checkStackPointer();
+  bool runLoadStore();
+  bool runLoadStorePair();
+  bool runBranch();
+  bool runHint();
+
+  Machine &machine;
+  Graph &graph;
+  std::vector<Value> &x;
+  uint32_t word;
+  unsigned bits;
+};
+
+} // namespace karat::proof::a64
+
+#endif

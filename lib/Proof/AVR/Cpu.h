@@ -1,0 +1,95 @@
+// One AVR instruction at work on the machine. Encodings, flags and cycles
+// follow the AVR Instruction Set Manual, Microchip DS40002198.
+
+#ifndef KARAT_PROOF_AVR_CPU_H
+#define KARAT_PROOF_AVR_CPU_H
+
+#include "../Machine/Machine.h"
+
+namespace karat::proof::avr {
+
+/// The state after r0 to r31. Most flags are never read, so they are kept as
+/// the words that they follow from.
+enum Slot : unsigned {
+  SpLow = 32,
+  SpHigh,
+  Carry,
+  Transfer,
+  Interrupts,
+  ZeroWord,      ///< Z is set if this is zero.
+  NegativeWord,  ///< N is its top bit.
+  OverflowWords, ///< V is the top bit of (p ^ t) & (q ^ t), for these three.
+  HalfWords = OverflowWords + 3, ///< H is bit 4 of the xor of these three.
+  SignTwist = HalfWords + 3,     ///< S ^ N ^ V, which only `out` can set.
+  /// A constant: how many more instructions no interrupt can follow.
+  Shield,
+  SlotCount
+};
+
+enum Flag : unsigned { C, Z, N, V, S, H, T, I };
+
+struct Part {
+  enum Family { Classic, Xmega, Xt } family;
+  int returnBytes;
+  bool hasMul, hasMovw, hasJmp;
+};
+
+class Cpu {
+public:
+  Cpu(Machine &machine, const Part &part)
+      : machine(machine), graph(machine.graph), r(machine.registers()),
+        part(part) {}
+
+  void step();
+  void writeStatus(Value byte);
+
+private:
+  using Pair = std::array<Value, 2>;
+
+  bool is(unsigned mask, unsigned pattern) const {
+    return (word & mask) == pattern;
+  }
+  unsigned rd() const { return word >> 4 & 31; }
+  unsigned rr() const { return (word & 15) | (word >> 5 & 16); }
+  /// Cycles, which depend on the family.
+  void charge(unsigned classic, unsigned xmega, unsigned xt);
+
+  // Arithmetic.cpp
+  Value flag(Flag which);
+  void setFlag(Flag which, Value bit);
+  Value readStatus();
+  void setSigns(Value result, std::array<Value, 3> overflow);
+  Value add(Value x, Value y, Value carry);
+  Value subtract(Value x, Value y, bool chained);
+  Value logic(Value result);
+  Value shiftedRight(Value from, Value result);
+  Pair movedBy(Pair pointer, int distance);
+  bool runTwoOperands();
+  bool runOneOperand();
+  bool runWordArithmetic();
+  bool runMultiply();
+  bool runBitOperation();
+
+  // Cpu.cpp
+  Pair pair(unsigned low) const { return {r[low], r[low + 1]}; }
+  void setPair(unsigned low, Pair value);
+  void push(Value byte);
+  Value pop();
+  void call(uint64_t target);
+  void skipIf(Value bit);
+  void transfer(Pair address);
+  void checkStackPointer();
+  bool runMemory();
+  bool runInputOutput();
+  bool runControl();
+
+  Machine &machine;
+  Graph &graph;
+  std::vector<Value> &r;
+  const Part &part;
+  unsigned word = 0;
+};
+
+} // namespace karat::proof::avr
+
+#endif

@@ -1,0 +1,297 @@
+// Going forward, each word whose carry is dropped gets a lemma: modulo W it is
+// some polynomial, that polynomial lies in [0, W), so the two are equal. For
+// the top limb of a Karatsuba node this finds the node's own A B + C + D, which
+// its parent uses in place of its instructions. Going backward, the result less
+// the product is then rewritten to zero.
+
+#include "Product.h"
+
+#include "Rewriter.h"
+#include "Slice.h"
+#include "Window.h"
+
+using namespace karat;
+using namespace karat::proof;
+using namespace llvm;
+
+constexpr int64_t baseBudget = 2'000'000, budgetPerNode = 400;
+constexpr unsigned maxSolverFailures = 4, maxNestedLemmas = 200;
+
+namespace {
+class Prover {
+public:
+  Prover(const Graph &graph, const ProductGoal &goal)
+      : graph(graph), goal(goal), ranges(graph),
+        equations(graph, ranges, goal.result), blocks(graph),
+        rewriter(graph, equations, blocks) {}
+
+  Expected<ProductProof> run();
+
+private:
+  /// A polynomial that is congruent to the first, and in the window.
+  struct Fit {
+    Polynomial polynomial;
+    WindowProof proof;
+  };
+
+  void visit(Value value);
+  void demand(Value word);
+  void proveWord(Value word);
+  bool proveSignedWord(Value word);
+  void proveSignShift(Value shift);
+  std::optional<Fit> fit(const Form &form, const Window &window);
+  std::optional<Fit> sweep(Form form, const Window &window, bool addends);
+  void fitOperands(Form form, const Window &window, WindowProof proof,
+                   bool isLast, std::optional<Fit> &best);
+  Form formOf(Value word) const;
+  Polynomial remainder();
+
+  const Graph &graph;
+  const ProductGoal &goal;
+  Ranges ranges;
+  Equations equations;
+  Blocks blocks;
+  Rewriter rewriter;
+  std::set<Value> tried, demanded;
+  unsigned solverFailures = 0, nesting = 0;
+  std::string solverError;
+};
+} // namespace
+
+Form Prover::formOf(Value word) const {
+  return {equations.unwrapped(word), equations.radixBits(word),
+          equations.stage(word)};
+}
+
+/// Tries the bounds of `form`, and of what its operands can be rewritten to.
+void Prover::fitOperands(Form form, const Window &window, WindowProof proof,
+                         bool isLast, std::optional<Fit> &best) {
+  auto keep = [&] {
+    if (proof.isComplete() || (!best && proof.hasProgress()))
+      best = {form.polynomial, proof};
+    return proof.isComplete();
+  };
+  if (keep())
+    return;
+  for (int blindSteps = isLast ? 2 : 0;;) {
+    if (!rewriter.rewriteOperands(form, /*all=*/false) &&
+        (blindSteps-- <= 0 || !rewriter.rewriteOperands(form, /*all=*/true)))
+      return;
+    proof.bound(form.polynomial, blocks, ranges);
+    if (keep())
+      return;
+    if (!form.modulus)
+      continue;
+    Polynomial reduced = form.polynomial;
+    reduced.reduce(*form.modulus);
+    if (reduced == form.polynomial)
+      continue;
+    reduced = blocks.regroup(std::move(reduced), /*linearToo=*/false);
+    WindowProof afresh(window, reduced);
+    afresh.bound(reduced, blocks, ranges);
+    if (afresh.isComplete()) {
+      best = {reduced, afresh};
+      return;
+    }
+  }
+}
+
+/// Rewrites `form` ever further back until its bounds fit `window`.
+std::optional<Prover::Fit> Prover::sweep(Form form, const Window &window,
+                                         bool addends) {
+  int bits = graph.wordBits;
+  std::vector<Reach> reaches{{.carries = false, .lightest = INT_MAX},
+                             {.lightest = INT_MAX},
+                             {.lightest = 0}};
+  for (int limbs = 1; limbs < 2 * int(goal.result.size()); limbs *= 2)
+    reaches.push_back({.lightest = -bits * limbs});
+  reaches.push_back({.truncated = true});
+
+  std::optional<Fit> best;
+  std::optional<WindowProof> proof;
+  for (Reach &reach : reaches) {
+    reach.addends = addends;
+    bool isLast = &reach == &reaches.back();
+    if (!rewriter.rewriteSums(form, reach) && proof && !isLast)
+      continue;
+    if (form.modulus)
+      form.polynomial.reduce(*form.modulus);
+    form.polynomial =
+        blocks.regroup(std::move(form.polynomial), /*linearToo=*/false);
+    if (!proof || form.modulus)
+      proof.emplace(window, form.polynomial);
+    proof->bound(form.polynomial, blocks, ranges);
+    rewriter.budget -= 4 * form.polynomial.size();
+    fitOperands(form, window, *proof, isLast, best);
+    if ((best && best->proof.isComplete()) || rewriter.budget <= 0)
+      break;
+  }
+  return best;
+}
+
+// A product's top limb needs its children whole, but not its addends. A counter
+// of carries needs the products of which it sees only the upper halves.
+std::optional<Prover::Fit> Prover::fit(const Form &form, const Window &window) {
+  std::optional<Fit> first = sweep(form, window, /*addends=*/!window.slides);
+  if (first && first->proof.isComplete())
+    return first;
+  std::optional<Fit> second = sweep(form, window, /*addends=*/window.slides);
+  return first && !(second && second->proof.isComplete()) ? first : second;
+}
+
+void Prover::proveWord(Value word) {
+  if (!tried.insert(word).second || nesting == maxNestedLemmas)
+    return;
+  ++nesting;
+  std::optional<Fit> found =
+      fit(formOf(word), {{}, equations.radixBits(word), /*slides=*/true});
+  --nesting;
+  if (!found)
+    return;
+  found->polynomial.add(found->proof.slide());
+  rewriter.lemmas[word] = {found->polynomial, found->proof.open()};
+  if (found->proof.isComplete())
+    ranges.tighten(word, found->proof.most().toWord());
+}
+
+bool Prover::proveSignedWord(Value word) {
+  int bits = graph.wordBits;
+  Role role = equations.role(word);
+  if (equations.signBits(word).empty() || !(ranges.most(word) >> (bits - 1)) ||
+      equations.radixBits(word) != bits ||
+      (role != Role::Wrapped && graph[word].op != Op::Select))
+    return false;
+  std::optional<Fit> found =
+      fit(formOf(word), {Dyadic::power(bits - 1, true), bits, /*slides=*/true});
+  if (!found || !found->proof.isComplete())
+    return false;
+  found->polynomial.add(found->proof.slide());
+  found->polynomial.add(equations.term(equations.signBits(word).front()),
+                        Dyadic::power(bits));
+  rewriter.lemmas[word] = {found->polynomial, {}, /*isSigned=*/true};
+  tried.insert(word);
+  return true;
+}
+
+/// A small signed number, shifted right, is just the mask of its sign.
+void Prover::proveSignShift(Value shift) {
+  const Node &node = graph[shift];
+  Form number{equations.term(node.a), std::nullopt, equations.stage(shift)};
+  if (auto lemma = rewriter.lemmas.find(node.a);
+      lemma != rewriter.lemmas.end() && lemma->second.unless.isZero())
+    number.polynomial = lemma->second.value;
+  number.polynomial.add(equations.term(node.b),
+                        Dyadic::power(graph.wordBits, true));
+  std::optional<Fit> found =
+      fit(number, {Dyadic::power(node.imm, true), int(node.imm) + 1, false});
+  if (!found || !found->proof.isComplete()) {
+    demanded.insert(shift);
+    return;
+  }
+  rewriter.lemmas[shift].value.add(equations.term(node.b),
+                                   Dyadic::of(graph.allOnes));
+}
+
+void Prover::demand(Value word) {
+  proveWord(word);
+  auto lemma = rewriter.lemmas.find(word);
+  if (lemma != rewriter.lemmas.end() && lemma->second.unless.isZero())
+    return;
+  if (!demanded.insert(word).second || solverFailures == maxSolverFailures)
+    return;
+  Expected<bool> isZero = isZeroInSlice(graph, ranges, word + 1);
+  if (!isZero) {
+    solverError = toString(isZero.takeError());
+    solverFailures = maxSolverFailures;
+  } else if (*isZero) {
+    ranges.tighten(word + 1, 0);
+    rewriter.lemmas.erase(word);
+    demanded.erase(word);
+  } else {
+    ++solverFailures;
+  }
+}
+
+void Prover::visit(Value value) {
+  bool isLow = isLowPart(graph[value].op);
+  if (!equations.isLive(value) && !(isLow && equations.isLive(value + 1)))
+    return;
+  ranges.visit(value);
+  if (!equations.isLive(value))
+    return;
+  if (Value word = equations.signedWord(value))
+    ranges.tighten(value, ranges.most(word) >> (graph.wordBits - 1));
+  equations.visit(value);
+  if (graph[value].op == Op::SignShift)
+    proveSignShift(value);
+  else if (!proveSignedWord(value) && equations.role(value) == Role::Wrapped &&
+           equations.isNeededExactly(value))
+    proveWord(value);
+}
+
+/// The result less the product, rewritten as far as it goes.
+Polynomial Prover::remainder() {
+  int bits = graph.wordBits, top = goal.result.size() - 1;
+  auto number = [&](ArrayRef<Value> limbs) {
+    Polynomial sum;
+    for (auto [i, limb] : enumerate(limbs))
+      sum.add(equations.term(limb), Dyadic::power(bits * i));
+    return sum;
+  };
+  Form form{{}, bits};
+  form.polynomial.add(number(goal.result), Dyadic::power(-bits * top));
+  Polynomial a = blocks.fold(number(goal.a)), b = blocks.fold(number(goal.b));
+  form.polynomial.add(blocks.unfoldLinear(a * b),
+                      Dyadic::power(-bits * top, true));
+  for (Value limb : goal.result)
+    form.stage = std::max(form.stage, equations.stage(limb));
+
+  do {
+    rewriter.rewriteSums(form, {.addends = true, .truncated = true});
+    form.polynomial.reduce(bits);
+    form.polynomial =
+        blocks.regroup(std::move(form.polynomial), /*linearToo=*/false);
+  } while (rewriter.rewriteOperands(form, /*all=*/true));
+
+  // Only some of the limb products in a product of blocks may vanish.
+  form.polynomial.reduce(bits);
+  Polynomial limbs;
+  for (const auto &[monomial, factor] : form.polynomial.terms()) {
+    if (!monomial.second || rewriter.budget <= 0) {
+      limbs.add(monomial, factor);
+      continue;
+    }
+    Polynomial products =
+        blocks.unfold(monomial.first) * blocks.unfold(monomial.second);
+    rewriter.budget -= products.size();
+    limbs.add(products, factor);
+  }
+  limbs.reduce(bits);
+  return limbs;
+}
+
+Expected<ProductProof> Prover::run() {
+  rewriter.demand = [this](Value word) { demand(word); };
+  rewriter.budget = baseBudget;
+  for (Value value = 1; value < graph.size(); ++value)
+    rewriter.budget += equations.isLive(value) * budgetPerNode;
+  for (Value value = 1; value < graph.size(); ++value)
+    visit(value);
+
+  Polynomial rest = remainder();
+  ProductProof proof{rest.isZero(), rewriter.budget <= 0};
+  if (proof.holds)
+    return proof;
+  if (!solverError.empty())
+    return make_error<Failure>(ExitCode::NotProved, solverError);
+  proof.wrapped.assign(demanded.begin(), demanded.end());
+  for (const auto &[monomial, factor] : rest.terms())
+    if (!blocks.isBlock(monomial.first))
+      proof.leftOver = monomial.first;
+  return proof;
+}
+
+Expected<ProductProof> karat::proof::proveProduct(const Graph &graph,
+                                                  const ProductGoal &goal) {
+  return Prover(graph, goal).run();
+}

@@ -1,0 +1,181 @@
+// LLVM's AVR assembler encodes operands that are out of range as others without
+// a word, and a macro can expand without end. So the source goes to a child
+// process, and to GNU's assembler where there is one.
+
+#include "karat/Proof/Assemble.h"
+
+#include "Machine/Isa.h"
+#include "karat/Proof/Prove.h"
+#include "karat/Support/Files.h"
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/Regex.h"
+
+using namespace karat;
+using namespace karat::proof;
+using namespace llvm;
+
+/// These only stop an assembler that has run away. No verdict depends on them.
+constexpr unsigned childSeconds = 60, childMegabytes = 1024;
+
+using Command = std::vector<std::string>;
+
+namespace {
+/// One way to understand the source.
+struct Reading {
+  bool preprocess, semicolonsComment;
+};
+
+struct Workspace {
+  SmallString<128> folder;
+
+  std::string file(StringRef name) const { return (folder + "/" + name).str(); }
+
+  /// What the command printed, if it failed.
+  std::optional<std::string> run(const Command &command) const {
+    std::string log = file("log"), cause;
+    sys::fs::remove(log);
+    int status = sys::ExecuteAndWait(
+        command[0], SmallVector<StringRef>(command.begin(), command.end()),
+        std::nullopt, {StringRef(), StringRef(log), StringRef(log)},
+        childSeconds, childMegabytes, &cause);
+    if (status == 0)
+      return std::nullopt;
+    return expectedToOptional(readBytes(log)).value_or("") + cause;
+  }
+};
+} // namespace
+
+static Expected<Command> findAssembler(const Triple &triple, StringRef cpu,
+                                       const Workspace &workspace) {
+  bool isAvr = triple.getArch() == Triple::avr;
+  std::string gcc =
+      isAvr ? "avr-gcc"
+            : (Triple::getArchTypeName(triple.getArch()) + "-linux-gnu-gcc")
+                  .str();
+  std::string part = ((isAvr ? "-mmcu=" : "-mcpu=") + cpu).str();
+  ErrorOr<std::string> path = sys::findProgramByName(gcc);
+  // An older GCC doesn't know the newer cpus.
+  if (path && triple.isOSBinFormatELF() &&
+      !workspace.run({*path, part, "-E", "-x", "c", "-"}))
+    return Command{*path, part, "-Wa,--gdwarf-2"};
+  path = sys::findProgramByName("clang", {KARAT_LLVM_TOOLS});
+  if (!path)
+    path = sys::findProgramByName("clang");
+  if (path)
+    return Command{*path, "--target=" + triple.str(), part, "-g"};
+  return badInput("assembling needs " + gcc +
+                  " or clang; install one, or pass an object file");
+}
+
+/// Leaves line numbers as they were.
+static std::string tidy(StringRef text, bool semicolonsComment) {
+  SmallVector<StringRef> lines;
+  text.split(lines, text.contains('\n') ? '\n' : '\r');
+  std::string result;
+  for (StringRef line : lines) {
+    line = line.rtrim('\r');
+    size_t comment = semicolonsComment ? line.find(';') : StringRef::npos;
+    // The semicolon may itself be inside a comment that ends on this line.
+    bool ends =
+        comment != StringRef::npos && line.substr(comment).contains("*/");
+    result += (ends ? line : line.take_front(comment)).str() + "\n";
+  }
+  return result;
+}
+
+/// The first error of `log`, as "file:line: cause".
+static std::string firstError(StringRef log, const Workspace &workspace) {
+  SmallVector<StringRef> lines, parts;
+  log.split(lines, '\n', -1, /*KeepEmpty=*/false);
+  Regex located("^([^:]*):([0-9]+):([0-9]+:)? *(fatal )?error: *(.*)$",
+                Regex::IgnoreCase);
+  auto bare = [](StringRef text) {
+    return StringRef(quote(text)).drop_front().drop_back().str();
+  };
+  for (StringRef line : lines) {
+    line.consume_front(workspace.file("source/"));
+    if (located.match(line, &parts))
+      return bare(parts[1]) + ":" + parts[2].str() + ": " + bare(parts[5]);
+  }
+  return "the assembler failed: " + quote(lines.empty() ? "" : lines.back());
+}
+
+static Expected<std::string> assemble(StringRef text, StringRef path,
+                                      const Triple &triple, StringRef cpu) {
+  Workspace workspace;
+  std::error_code failure =
+      sys::fs::createUniqueDirectory("karat", workspace.folder);
+  if (failure)
+    return badInput("cannot make a temporary folder: " + failure.message());
+  scope_exit cleanUp([&] { sys::fs::remove_directories(workspace.folder); });
+  sys::fs::create_directory(workspace.file("source"));
+  Expected<Command> assembler = findAssembler(triple, cpu, workspace);
+  if (!assembler)
+    return assembler.takeError();
+
+  StringRef name = path == "-" ? "stdin" : sys::path::filename(path);
+  std::string copy = workspace.file(("source/" + name).str());
+  std::string object = workspace.file("object.o");
+  StringRef home = sys::path::parent_path(path);
+  // On Arm, GNU's assembler ends a statement at a semicolon, but people also
+  // start comments with one. Only the preprocessor knows // on AVR.
+  bool plainFirst = path.ends_with(".s");
+  std::optional<std::string> mildest;
+  auto errorsIn = [](StringRef log) {
+    return StringRef(log.lower()).count("error:");
+  };
+  for (Reading reading : {Reading{!plainFirst, false},
+                          Reading{plainFirst, false}, Reading{true, true}}) {
+    // Without its preprocessor, a file's directives would pass for comments.
+    if (!reading.preprocess && !plainFirst && !path.ends_with(".asm"))
+      continue;
+    if (Error error =
+            writeFiles({{copy, tidy(text, reading.semicolonsComment)}}))
+      return error;
+    Command command = *assembler;
+    append_values(
+        command, "-I", home.empty() ? "." : home.str(), "-c", "-o", object,
+        "-x", reading.preprocess ? "assembler-with-cpp" : "assembler", copy);
+    std::optional<std::string> log = workspace.run(command);
+    if (!log)
+      return readBytes(object);
+    if (!mildest || errorsIn(*log) < errorsIn(*mildest))
+      mildest = log;
+    if (!errorsIn(*log))
+      break;
+  }
+  return badInput(firstError(*mildest, workspace));
+}
+
+Expected<LoadedObject>
+karat::proof::loadObject(StringRef path, const Triple &triple, StringRef cpu) {
+  if (Expected<std::unique_ptr<Isa>> isa = createIsa(triple, cpu); !isa)
+    return isa.takeError();
+  Expected<std::string> bytes = readBytes(path);
+  if (!bytes)
+    return bytes.takeError();
+  if (isObjectFile(*bytes))
+    return LoadedObject{std::move(*bytes), false};
+  if (bytes->empty())
+    return badInput(quote(path) + " is empty");
+
+  std::string wide;
+  ArrayRef<char> raw(bytes->data(), bytes->size());
+  StringRef text =
+      hasUTF16ByteOrderMark(raw) && convertUTF16ToUTF8String(raw, wide)
+          ? wide
+          : *bytes;
+  text.consume_front("\xef\xbb\xbf");
+  if (text.contains('\0') || text.starts_with("\x7f"))
+    return badInput(quote(path) +
+                    " is neither assembly nor a whole ELF or Mach-O object");
+  Expected<std::string> object = assemble(text, path, triple, cpu);
+  if (!object)
+    return object.takeError();
+  return LoadedObject{std::move(*object), true};
+}

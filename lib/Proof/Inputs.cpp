@@ -1,0 +1,63 @@
+#include "Inputs.h"
+
+using namespace karat::proof;
+using namespace llvm;
+
+uint64_t Inputs::limb(int oddsOfRandom) {
+  if (random.oneIn(oddsOfRandom))
+    return random.next();
+  uint64_t power = uint64_t(1) << random.below(subject.wordBits);
+  uint64_t half = uint64_t(1) << (subject.wordBits - 1);
+  uint64_t small = random.below(4);
+  uint64_t edges[] = {0, 0, 0, 1, small, power, half + small - 2};
+  uint64_t edge = edges[random.below(std::size(edges))];
+  return random.oneIn(2) ? edge : ~edge;
+}
+
+/// Karatsuba multiplies the differences of halves, so halves are often made
+/// equal or opposite, at any depth.
+void Inputs::fill(MutableArrayRef<uint64_t> limbs, int oddsOfRandom) {
+  if (limbs.size() == 1 || random.oneIn(6)) {
+    int kind = limbs.size() == 1 ? 0 : random.below(4);
+    for (uint64_t &value : limbs)
+      value = kind == 0 ? limb(oddsOfRandom) : kind == 1 ? 0 : ~uint64_t(0);
+    return;
+  }
+  size_t half = divideCeil(limbs.size(), 2);
+  fill(limbs.take_front(half), oddsOfRandom);
+  int kind = random.below(8);
+  if (kind > 1)
+    return fill(limbs.drop_front(half), oddsOfRandom);
+  for (size_t i = half; i < limbs.size(); ++i)
+    limbs[i] = kind ? limbs[i - half] : ~limbs[i - half];
+}
+
+void Inputs::trim(Sample &sample) const {
+  for (auto [value, bits] : zip(sample.inputs, subject.inputBits))
+    value &= maskTrailingOnes<uint64_t>(bits);
+}
+
+Sample Inputs::fresh() {
+  Sample sample{std::vector<uint64_t>(subject.inputBits.size()), random.next()};
+  int oddsOfRandom = 1 << random.below(4);
+  for (Subject::Span span : subject.operands)
+    fill(MutableArrayRef(sample.inputs).slice(span.first, span.count),
+         oddsOfRandom);
+  if (random.oneIn(8))
+    for (uint64_t &value : sample.inputs)
+      value = random.next();
+  trim(sample);
+  return random.oneIn(2) ? nearby(std::move(sample)) : sample;
+}
+
+Sample Inputs::nearby(Sample sample) {
+  do {
+    uint64_t &value = sample.inputs[random.below(sample.inputs.size())];
+    uint64_t step = uint64_t(1) << random.below(subject.wordBits);
+    uint64_t choices[] = {limb(3), value + step, value - step, value + 1,
+                          value - 1};
+    value = choices[random.below(std::size(choices))];
+  } while (random.oneIn(2));
+  trim(sample);
+  return sample;
+}

@@ -1,0 +1,30 @@
+// Operands that reach the carries which uniformly random ones never do.
+
+#ifndef KARAT_PROOF_INPUTS_H
+#define KARAT_PROOF_INPUTS_H
+
+#include "Subject.h"
+#include "karat/Support/Random.h"
+
+namespace karat::proof {
+
+class Inputs {
+public:
+  explicit Inputs(const Subject &subject) : subject(subject) {}
+
+  Sample fresh();
+  /// Changes a few limbs.
+  Sample nearby(Sample sample);
+
+private:
+  uint64_t limb(int oddsOfRandom);
+  void fill(llvm::MutableArrayRef<uint64_t> limbs, int oddsOfRandom);
+  void trim(Sample &sample) const;
+
+  const Subject &subject;
+  Random random{0};
+};
+
+} // namespace karat::proof
+
+#endif

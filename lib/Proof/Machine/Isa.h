@@ -1,0 +1,55 @@
+// What the prover needs to know of an instruction set and its ABI.
+
+#ifndef KARAT_PROOF_MACHINE_ISA_H
+#define KARAT_PROOF_MACHINE_ISA_H
+
+#include "../Graph.h"
+#include "Disassembler.h"
+
+namespace karat::proof {
+
+class Machine;
+
+/// Something that the ABI demands of a function that returns.
+struct Obligation {
+  Value actual, expected;
+  std::string otherwise;
+};
+
+class Isa {
+public:
+  struct Traits {
+    unsigned wordBits;
+    /// Instructions take a known number of cycles.
+    bool exactTiming;
+    /// Bytes of return address that a call leaves on the stack.
+    int returnBytes;
+    /// Bytes below the stack pointer that interrupts and signals spare.
+    int redZone;
+    int maxStack;
+  };
+
+  explicit Isa(Traits traits) : traits(traits) {}
+  virtual ~Isa() = default;
+
+  /// Sets the registers as a call with these pointer arguments leaves them.
+  virtual void enter(Machine &machine,
+                     llvm::ArrayRef<Region> arguments) const = 0;
+  /// Runs the instruction at the program counter.
+  virtual void step(Machine &machine) const = 0;
+  /// `entry` holds the registers as `enter` set them.
+  virtual std::vector<Obligation> leave(Machine &machine,
+                                        llvm::ArrayRef<Value> entry) const = 0;
+
+  const Traits traits;
+};
+
+llvm::Expected<std::unique_ptr<Isa>> createIsa(const llvm::Triple &triple,
+                                               llvm::StringRef cpu);
+
+llvm::Expected<std::unique_ptr<Isa>> createAvr(Core core);
+llvm::Expected<std::unique_ptr<Isa>> createAArch64(Core core);
+
+} // namespace karat::proof
+
+#endif

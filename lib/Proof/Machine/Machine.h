@@ -1,0 +1,154 @@
+// Runs a function on operands that are symbols, or numbers. Addresses and what
+// the caller left in registers are always symbols.
+
+#ifndef KARAT_PROOF_MACHINE_MACHINE_H
+#define KARAT_PROOF_MACHINE_MACHINE_H
+
+#include "Isa.h"
+#include "Program.h"
+#include "llvm/ADT/DenseSet.h"
+
+namespace karat::proof {
+
+/// How the function is called.
+struct Call {
+  struct Operand {
+    /// Region::Result if the result starts at this operand's address.
+    Region region;
+    std::vector<Value> limbs;
+  };
+  std::vector<Operand> operands;
+  unsigned resultLimbs = 0;
+  /// Follow both sides of a branch that isn't decided.
+  bool branched = false;
+  uint64_t maxSteps = 0;
+  /// If set, it decides each branch and address that symbols leave open.
+  const Sample *sample = nullptr;
+};
+
+struct Fault {
+  enum Kind {
+    /// A promise is broken, if this place can be reached.
+    Broken,
+    /// The path or an address may depend on `culprits`.
+    Leak,
+    /// The prover can't go on.
+    Stuck
+  };
+  Kind kind;
+  std::string message;
+  uint64_t place;
+  std::vector<Value> culprits;
+};
+
+struct Run {
+  /// An instruction, and the memory that it touched.
+  struct Event {
+    uint64_t place;
+    std::optional<Pointer> access;
+  };
+
+  /// If there is one, the run ended there.
+  std::optional<Fault> fault;
+  std::vector<Value> result;
+  std::vector<Obligation> obligations;
+  uint64_t cycles = 0, bytes = 0, stack = 0;
+  uint64_t returnedAt = 0;
+  /// For each operand, the first place that read a limb of it after the
+  /// result's limb of the same number was written.
+  std::vector<std::optional<uint64_t>> lateReads;
+  /// Only with a sample.
+  std::vector<Event> trace;
+};
+
+class Machine {
+public:
+  Machine(Graph &graph, const Program &program, const Isa &isa,
+          const Call &call);
+
+  Run run();
+
+  // The rest is for an instruction set to call.
+
+  Graph &graph;
+  const Program &program;
+
+  std::vector<Value> &registers() { return state.registers; }
+  uint64_t pc() const { return state.pc; }
+  /// The instruction has this size. Unless it jumps, the next one follows.
+  void fetch(unsigned bytes);
+  /// This is the first time that the instruction runs.
+  bool isFirstVisit() const { return firstVisit; }
+  void charge(unsigned cycles) { state.cycles += cycles; }
+  /// A word that nothing is known about.
+  Value garbage(unsigned bits);
+
+  /// `address` is a pointer's words, lowest first.
+  Value load(llvm::ArrayRef<Value> address, unsigned bytes);
+  void store(llvm::ArrayRef<Value> address, unsigned bytes, Value value);
+  /// The frame now ends `floor` bytes above the start of the return address.
+  void moveStack(int64_t floor);
+
+  /// Where the branch goes. `encoded` holds unless it has a relocation.
+  uint64_t target(uint64_t encoded, llvm::ArrayRef<uint64_t> relocationTypes);
+  void jump(uint64_t target) { next = target; }
+  void branch(Value bit, uint64_t target, unsigned extraCycles);
+  /// Word `part` of the address of the next instruction.
+  Value returnAddress(unsigned part) { return codeWord(next, part); }
+  /// Word `part` of the address to which the function must return.
+  Value callerAddress(unsigned part) { return codeWord(exit, part); }
+  void returnTo(llvm::ArrayRef<Value> address);
+  /// Puts a byte of the return address on the stack before the run.
+  void presetStack(int64_t offset, Value value);
+
+  void fail(Fault::Kind kind, const llvm::Twine &message,
+            llvm::ArrayRef<Value> culprits = {});
+  void failUnknownInstruction();
+  bool hasFailed() const { return outcome.fault.has_value(); }
+
+private:
+  static constexpr uint64_t exit = uint64_t(1) << 57;
+  /// A region and a word's index in it.
+  using Cell = std::pair<unsigned, int64_t>;
+
+  /// One path, or several that have met again.
+  struct State {
+    std::vector<Value> registers;
+    llvm::DenseMap<Cell, Value> memory;
+    uint64_t pc = 0, cycles = 0;
+    int64_t floor = 0;
+    /// The open branches that lead here: each one's bit and its value.
+    std::vector<std::pair<Value, bool>> decisions;
+  };
+
+  void failUnlinked();
+  void step();
+  void schedule();
+  bool absorb(const State &other);
+  void finish(llvm::ArrayRef<Value> entry);
+  Value codeWord(uint64_t address, unsigned part);
+  uint64_t sampled(Value value);
+
+  std::optional<Pointer> resolve(llvm::ArrayRef<Value> address);
+  std::optional<Pointer> access(llvm::ArrayRef<Value> address, unsigned bytes,
+                                bool writes);
+  std::pair<int64_t, int64_t> extent(Region region) const;
+  Value read(const State &from, Cell cell);
+
+  const Isa &isa;
+  const Call &call;
+  const int wordBytes;
+  State state;
+  std::vector<State> waiting;
+  uint64_t next = 0, garbageCount = 0;
+  bool firstVisit = false;
+  const Relocation *pendingRelocation = nullptr;
+  llvm::DenseSet<uint64_t> visited;
+  llvm::DenseMap<Value, uint64_t> codeAddresses;
+  std::vector<uint64_t> sampleValues;
+  Run outcome;
+};
+
+} // namespace karat::proof
+
+#endif

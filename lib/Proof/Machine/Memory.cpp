@@ -1,0 +1,158 @@
+// The machine's memory: the operands, the result and the frame, and no more.
+
+#include "Machine.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace karat;
+using namespace karat::proof;
+using namespace llvm;
+
+static StringRef nameOf(Region region) {
+  constexpr StringLiteral names[] = {"the result", "operand a", "operand b",
+                                     "the stack"};
+  return names[int(region)];
+}
+
+/// The offsets that the function may touch, as a half-open range.
+std::pair<int64_t, int64_t> Machine::extent(Region region) const {
+  if (region == Region::Stack)
+    return {state.floor - isa.traits.redZone, isa.traits.returnBytes};
+  if (region == Region::Result)
+    return {0, call.resultLimbs * wordBytes};
+  for (const Call::Operand &operand : call.operands)
+    if (operand.region == region)
+      return {0, operand.limbs.size() * wordBytes};
+  return {0, 0};
+}
+
+Value Machine::read(const State &from, Cell cell) {
+  if (auto stored = from.memory.find(cell); stored != from.memory.end())
+    return stored->second;
+  for (const Call::Operand &operand : call.operands)
+    if (unsigned(operand.region) == cell.first &&
+        cell.second < int64_t(operand.limbs.size()))
+      return operand.limbs[cell.second];
+  return garbage(graph.wordBits);
+}
+
+std::optional<Pointer> Machine::resolve(ArrayRef<Value> address) {
+  if (std::optional<Pointer> pointer = graph.asPointer(address))
+    return pointer;
+  if (!call.sample) {
+    if (any_of(address, [&](Value word) { return graph[word].secret; }))
+      fail(Fault::Leak, "an address may depend on an operand", address);
+    fail(Fault::Broken, "the address is not a fixed distance from an argument "
+                        "or the stack pointer");
+    return std::nullopt;
+  }
+  for (Region region : {Region::Result, Region::A, Region::B, Region::Stack}) {
+    uint64_t distance = 0;
+    for (auto [part, word] : enumerate(address))
+      distance += (sampled(word) - sampled(graph.address({region, 0}, part)))
+                  << graph.wordBits * part;
+    int64_t offset = SignExtend64(distance, graph.wordBits * address.size());
+    auto [first, end] = extent(region);
+    if (first <= offset && offset < end)
+      return Pointer{region, offset};
+  }
+  fail(Fault::Broken,
+       "memory is touched outside the operands, the result and the frame");
+  return std::nullopt;
+}
+
+std::optional<Pointer> Machine::access(ArrayRef<Value> address, unsigned bytes,
+                                       bool writes) {
+  std::optional<Pointer> pointer = resolve(address);
+  if (!pointer)
+    return std::nullopt;
+  if (call.sample && !outcome.trace.back().access)
+    outcome.trace.back().access = pointer;
+  auto [region, offset] = *pointer;
+  auto [first, end] = extent(region);
+  StringRef verb = writes ? "written" : "read";
+  if (region == Region::Stack && offset < first)
+    fail(Fault::Broken, "data is " + verb + " below the stack pointer, " +
+                            "where an interrupt overwrites it");
+  else if (region == Region::Stack && offset > end - bytes)
+    fail(Fault::Broken, "the caller's frame is " + verb);
+  else if (offset < first || offset > end - bytes)
+    fail(Fault::Broken, formatv("{0} has {1} bytes, but is {2} at offset {3}",
+                                nameOf(region), end, verb, offset));
+  else if (writes && region != Region::Result && region != Region::Stack)
+    fail(Fault::Broken, nameOf(region) + " is written");
+  return hasFailed() ? std::nullopt : pointer;
+}
+
+/// Calls `visit(index, shift, done, bits)` for each word that an access covers:
+/// its `bits` from `shift` up are the access's bits from `done` up.
+static void
+forEachWord(int64_t offset, int bytes, int wordBytes,
+            function_ref<void(int64_t, unsigned, unsigned, unsigned)> visit) {
+  for (int done = 0; done < bytes;) {
+    int64_t index = divideFloorSigned(offset + done, wordBytes);
+    int skip = offset + done - index * wordBytes;
+    int count = std::min(bytes - done, wordBytes - skip);
+    visit(index, 8 * skip, 8 * done, 8 * count);
+    done += count;
+  }
+}
+
+Value Machine::load(ArrayRef<Value> address, unsigned bytes) {
+  std::optional<Pointer> pointer = access(address, bytes, /*writes=*/false);
+  if (!pointer)
+    return 0;
+  Value value = 0;
+  forEachWord(
+      pointer->offset, bytes, wordBytes,
+      [&](int64_t index, unsigned shift, unsigned done, unsigned bits) {
+        for (auto [operand, place] : zip(call.operands, outcome.lateReads))
+          if (operand.region == pointer->region && !place &&
+              state.memory.contains({unsigned(Region::Result), index}))
+            place = state.pc;
+        Value word = read(state, {unsigned(pointer->region), index});
+        value = graph.bitOr(
+            value, graph.shiftLeft(graph.field(word, shift, bits), done));
+      });
+  return value;
+}
+
+void Machine::store(ArrayRef<Value> address, unsigned bytes, Value value) {
+  std::optional<Pointer> pointer = access(address, bytes, /*writes=*/true);
+  if (!pointer)
+    return;
+  forEachWord(pointer->offset, bytes, wordBytes,
+              [&](int64_t index, unsigned shift, unsigned done, unsigned bits) {
+                Cell cell{unsigned(pointer->region), index};
+                Value word =
+                    graph.shiftLeft(graph.field(value, done, bits), shift);
+                if (bits < graph.wordBits) {
+                  Value old = read(state, cell);
+                  word = graph.bitOr(word, graph.lowBits(old, shift));
+                  Value above = graph.shiftRight(old, shift + bits);
+                  word =
+                      graph.bitOr(word, graph.shiftLeft(above, shift + bits));
+                }
+                state.memory[cell] = word;
+              });
+}
+
+void Machine::presetStack(int64_t offset, Value value) {
+  state.memory[{unsigned(Region::Stack), offset}] = value;
+}
+
+void Machine::moveStack(int64_t floor) {
+  if (floor > isa.traits.returnBytes)
+    return fail(Fault::Broken,
+                "the stack pointer moves into the caller's frame");
+  if (floor < -isa.traits.maxStack)
+    return fail(Fault::Stuck, "the stack grows past " +
+                                  Twine(isa.traits.maxStack) + " bytes");
+  // An interrupt may overwrite what has been given up.
+  for (int64_t offset = state.floor; offset < floor; ++offset)
+    state.memory.erase(
+        {unsigned(Region::Stack),
+         divideFloorSigned(offset - isa.traits.redZone, wordBytes)});
+  state.floor = floor;
+  outcome.stack = std::max<int64_t>(outcome.stack, -floor);
+}

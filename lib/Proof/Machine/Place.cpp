@@ -1,0 +1,53 @@
+// Names a place in a program for a message.
+
+#include "Disassembler.h"
+#include "Program.h"
+
+#include "llvm/DebugInfo/DWARF/DWARFContext.h"
+#include "llvm/Object/ObjectFile.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace karat;
+using namespace karat::proof;
+using namespace llvm;
+
+static std::string escaped(StringRef text) {
+  std::string quoted = quote(text);
+  return quoted.substr(1, quoted.size() - 2);
+}
+
+std::string Program::sourceLine(uint64_t address) const {
+  auto file = cantFail(
+      object::ObjectFile::createObjectFile(MemoryBufferRef(object, "")));
+  std::unique_ptr<DWARFContext> debug = DWARFContext::create(
+      *file, DWARFContext::ProcessDebugRelocations::Process, nullptr, "",
+      consumeError, consumeError);
+  const auto &[base, section] = *std::prev(sections.upper_bound(address));
+  object::SectionedAddress at{section.addressInFile + address - base,
+                              section.index};
+  for (const std::unique_ptr<DWARFUnit> &unit : debug->compile_units()) {
+    const DWARFDebugLine::LineTable *table =
+        debug->getLineTableForUnit(unit.get());
+    DILineInfo line;
+    if (table && table->getFileLineInfoForAddress(
+                     at, false, nullptr,
+                     DILineInfoSpecifier::FileLineInfoKind::BaseNameOnly, line))
+      return formatv("{0}:{1}: ", escaped(line.FileName), line.Line);
+  }
+  return "";
+}
+
+std::string Program::describe(uint64_t address, bool withLine) const {
+  if (bytesAt(address).empty())
+    return "";
+  std::string text = withLine ? sourceLine(address) : "";
+  uint64_t base = std::prev(sections.upper_bound(address))->first;
+  auto label = labels.upper_bound(address);
+  if (label != labels.begin() && (--label)->first >= base)
+    text +=
+        formatv("{0}+{1:x}", escaped(label->second), address - label->first);
+  else
+    text += formatv("offset {0:x}", address - base);
+  Disassembler disassembler(cantFail(Core::create(triple, cpu)));
+  return text + " (" + disassembler.print(bytesAt(address)) + ")";
+}

@@ -1,0 +1,257 @@
+#include "Program.h"
+
+#include "karat/Proof/Prove.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/BinaryFormat/Magic.h"
+#include "llvm/Object/ELFObjectFile.h"
+#include "llvm/Object/MachO.h"
+
+using namespace karat;
+using namespace karat::proof;
+using namespace llvm;
+using namespace llvm::object;
+
+static Error damaged(const Twine &cause) {
+  return badInput("the object file is damaged: " + cause);
+}
+
+static Error damaged(Error error) {
+  return damaged(quote(toString(std::move(error))));
+}
+
+template <typename Elf>
+static Error checkTable(const Elf &file, const SectionRef &section) {
+  const auto &table = *file.getSection(section.getRawDataRefImpl());
+  auto symbols = file.getELFFile().getSection(table.sh_link);
+  if (!symbols)
+    return symbols.takeError();
+  auto entries = file.getELFFile().relas(table);
+  return entries.takeError();
+}
+
+static Error checkTable(const ObjectFile &file, const SectionRef &section) {
+  if (const auto *narrow = dyn_cast<ELF32LEObjectFile>(&file))
+    return checkTable<ELF32LEObjectFile>(*narrow, section);
+  return checkTable<ELF64LEObjectFile>(cast<ELF64LEObjectFile>(file), section);
+}
+
+static Error checkHeader(const ObjectFile &file, const Triple &triple) {
+  // LLVM aborts when asked for the architecture of some malformed headers.
+  bool matches = false;
+  if (const auto *elf = dyn_cast<ELFObjectFileBase>(&file))
+    matches = elf->getEMachine() ==
+              ELF::convertTripleArchTypeToEMachine(triple.getArch());
+  else
+    matches = file.getArch() == triple.getArch();
+  if (!matches || !file.isLittleEndian())
+    return badInput("the object file holds no code for " +
+                    Triple::getArchTypeName(triple.getArch()) +
+                    "; check --target");
+  return Error::success();
+}
+
+namespace karat::proof {
+class ProgramReader {
+public:
+  ProgramReader(const ObjectFile &file, Program &program)
+      : file(file), program(program) {}
+
+  Error readSections();
+  Error readSymbols(StringRef name);
+  Error readRelocations();
+
+private:
+  Expected<std::optional<uint64_t>> locate(const SymbolRef &symbol) const;
+  Error readRelocation(const RelocationRef &entry, uint64_t base);
+
+  const ObjectFile &file;
+  Program &program;
+  /// Where each section of code starts, by its index in the file.
+  std::map<uint64_t, uint64_t> bases;
+};
+} // namespace karat::proof
+
+Error ProgramReader::readSections() {
+  // Far enough apart that no branch gets from one to the next unrelocated.
+  constexpr uint64_t spacing = uint64_t(1) << 32;
+  for (const SectionRef &section : file.sections()) {
+    if (!section.isText() || section.isVirtual() || !section.getSize())
+      continue;
+    Expected<StringRef> bytes = section.getContents();
+    if (!bytes)
+      return damaged(bytes.takeError());
+    if (section.isCompressed())
+      return damaged("its code is compressed");
+    uint64_t base =
+        program.isLinked ? section.getAddress() : spacing * bases.size();
+    auto next = program.sections.lower_bound(base);
+    if (base >> 56 || !program.bytesAt(base).empty() ||
+        (next != program.sections.end() && next->first < base + bytes->size()))
+      return damaged("its sections overlap");
+    bases[section.getIndex()] = base;
+    program.sections[base] = {*bytes, section.getIndex(), section.getAddress()};
+  }
+  return Error::success();
+}
+
+/// Nothing if the symbol isn't in this file's code.
+Expected<std::optional<uint64_t>>
+ProgramReader::locate(const SymbolRef &symbol) const {
+  Expected<section_iterator> section = symbol.getSection();
+  if (!section)
+    return damaged(section.takeError());
+  if (*section == file.section_end() || !bases.contains((*section)->getIndex()))
+    return std::nullopt;
+  Expected<uint64_t> address = symbol.getAddress();
+  if (!address)
+    return damaged(address.takeError());
+  uint64_t offset = *address - (*section)->getAddress();
+  if (offset > (*section)->getSize())
+    return std::nullopt;
+  return bases.at((*section)->getIndex()) + offset;
+}
+
+Error ProgramReader::readSymbols(StringRef name) {
+  std::string wanted = (program.isMachO ? "_" : "") + name.str();
+  std::vector<std::string> others;
+  std::optional<uint64_t> entry;
+  for (const SymbolRef &symbol : file.symbols()) {
+    Expected<StringRef> label = symbol.getName();
+    if (!label)
+      return damaged(label.takeError());
+    Expected<uint32_t> flags = symbol.getFlags();
+    if (!flags)
+      return damaged(flags.takeError());
+    Expected<std::optional<uint64_t>> address = locate(symbol);
+    if (!address)
+      return address.takeError();
+    if (!*address || label->empty() || *flags & SymbolRef::SF_FormatSpecific)
+      continue;
+    bool isGlobal = *flags & SymbolRef::SF_Global;
+    if (*label == wanted && (isGlobal || !entry))
+      entry = **address;
+    if (isGlobal || !label->starts_with("ltmp"))
+      program.labels.try_emplace(**address, *label);
+    if (isGlobal && others.size() < 4)
+      others.push_back(quote(label->drop_front(program.isMachO)));
+  }
+  if (!entry)
+    return badInput("no function is named " + quote(name) +
+                    (others.empty() ? "" : "; try --name with one such as ") +
+                    join(others, ", "));
+  program.entry = *entry;
+  program.labels[*entry] = name;
+  return Error::success();
+}
+
+Error ProgramReader::readRelocation(const RelocationRef &entry, uint64_t base) {
+  if (entry.getOffset() >= program.bytesAt(base).size())
+    return damaged("a relocation lies outside its section");
+  auto [slot, isFirst] =
+      program.relocations.try_emplace(base + entry.getOffset());
+  Relocation &relocation = slot->second;
+  relocation = {std::nullopt, "", entry.getType()};
+  int64_t addend = 0;
+  if (const auto *machO = dyn_cast<MachOObjectFile>(&file)) {
+    MachO::any_relocation_info raw =
+        machO->getRelocation(entry.getRawDataRefImpl());
+    if (machO->isRelocationScattered(raw) ||
+        !machO->getPlainRelocationExternal(raw))
+      return Error::success();
+    // LLVM trusts this index.
+    if (machO->getPlainRelocationSymbolNum(raw) >=
+        machO->getSymtabLoadCommand().nsyms)
+      return damaged("a relocation names no symbol");
+  } else {
+    Expected<int64_t> stated = ELFRelocationRef(entry).getAddend();
+    if (!stated)
+      return damaged(stated.takeError());
+    addend = *stated;
+  }
+  symbol_iterator symbol = entry.getSymbol();
+  if (symbol == file.symbol_end())
+    return Error::success();
+  // This checks the index, which the other accessors trust.
+  Expected<StringRef> name = symbol->getName();
+  if (!name)
+    return damaged(name.takeError());
+  relocation.symbol = *name;
+  Expected<std::optional<uint64_t>> address = locate(*symbol);
+  if (!address)
+    return address.takeError();
+  if (*address && isFirst)
+    relocation.target = **address + addend;
+  return Error::success();
+}
+
+Error ProgramReader::readRelocations() {
+  if (program.isLinked)
+    return Error::success();
+  for (const SectionRef &section : file.sections()) {
+    Expected<section_iterator> patched = section.getRelocatedSection();
+    if (!patched)
+      return damaged(patched.takeError());
+    if (*patched == file.section_end() ||
+        !bases.contains((*patched)->getIndex()))
+      continue;
+    if (file.isELF()) {
+      // LLVM aborts on a table that it can't index.
+      ELFSectionRef table(section);
+      if (table.getType() != ELF::SHT_RELA)
+        return badInput("only RELA relocations are supported");
+      if (Error error = checkTable(file, section))
+        return damaged(std::move(error));
+    }
+    for (const RelocationRef &entry : section.relocations())
+      if (Error error = readRelocation(entry, bases[(*patched)->getIndex()]))
+        return error;
+  }
+  return Error::success();
+}
+
+bool karat::proof::isObjectFile(StringRef bytes) {
+  return is_contained({file_magic::elf_relocatable, file_magic::elf_executable,
+                       file_magic::elf_shared_object, file_magic::macho_object},
+                      identify_magic(bytes));
+}
+
+Expected<Program> Program::read(StringRef object, const Triple &triple,
+                                StringRef cpu, StringRef symbol) {
+  if (!isObjectFile(object))
+    return badInput("this is neither an ELF nor a Mach-O object file");
+  Expected<std::unique_ptr<ObjectFile>> file =
+      ObjectFile::createObjectFile(MemoryBufferRef(object, ""));
+  if (!file)
+    return damaged(file.takeError());
+  if (Error error = checkHeader(**file, triple))
+    return error;
+  Program program;
+  program.object = object;
+  program.triple = triple;
+  program.cpu = cpu;
+  program.isMachO = (*file)->isMachO();
+  program.isLinked = !(*file)->isRelocatableObject();
+  ProgramReader reader(**file, program);
+  if (Error error = reader.readSections())
+    return error;
+  if (Error error = reader.readSymbols(symbol))
+    return error;
+  if (Error error = reader.readRelocations())
+    return error;
+  return program;
+}
+
+StringRef Program::bytesAt(uint64_t address) const {
+  auto after = sections.upper_bound(address);
+  if (after == sections.begin())
+    return {};
+  const auto &[base, section] = *std::prev(after);
+  return section.bytes.substr(address - base);
+}
+
+const std::pair<const uint64_t, Relocation> *
+Program::relocationIn(uint64_t address, unsigned bytes) const {
+  auto found = relocations.lower_bound(address);
+  return found != relocations.end() && found->first < address + bytes ? &*found
+                                                                      : nullptr;
+}

@@ -1,0 +1,176 @@
+#include "karat/Proof/Prove.h"
+
+#include "Algebra/Product.h"
+#include "Refuter.h"
+
+using namespace karat;
+using namespace karat::proof;
+using namespace llvm;
+
+// Budgets of the search for a failing input, in nodes evaluated.
+constexpr uint64_t quickWork = 500'000, randomWork = 100'000'000;
+constexpr uint64_t climbWork = 100'000'000;
+constexpr size_t maxClimbs = 2;
+
+std::string Outcome::describe() const {
+  std::string text = place.empty() ? message : place + ": " + message;
+  for (auto [i, input] : enumerate(failingInputs))
+    text += (i ? "; and with " : "; with ") + input;
+  return text;
+}
+
+namespace {
+/// The proof for one way in which the buffers may overlap.
+class Attempt {
+public:
+  explicit Attempt(const Subject &subject)
+      : subject(subject), graph(subject.wordBits),
+        call(subject.call(graph, nullptr)),
+        run(Machine(graph, subject.program, subject.isa, call).run()),
+        refuter(subject, graph, run) {}
+
+  Expected<Outcome> conclude();
+  bool readsLate(size_t operand) const {
+    return operand < run.lateReads.size() && run.lateReads[operand];
+  }
+
+private:
+  Outcome measured(Verdict verdict, StringRef message = "",
+                   std::optional<uint64_t> place = std::nullopt) const;
+  Outcome refuted(const Refutation &refutation) const;
+  Outcome explain(const ProductProof &proof);
+
+  const Subject &subject;
+  Graph graph;
+  Call call;
+  Run run;
+  Refuter refuter;
+};
+} // namespace
+
+Outcome Attempt::measured(Verdict verdict, StringRef message,
+                          std::optional<uint64_t> place) const {
+  Outcome outcome{verdict, message.str()};
+  if (place)
+    outcome.place = subject.program.describe(*place, subject.claim.namesLines);
+  if (run.fault)
+    return outcome;
+  if (subject.isa.traits.exactTiming)
+    outcome.cycles = run.cycles;
+  outcome.bytes = run.bytes;
+  outcome.stack = run.stack;
+  return outcome;
+}
+
+Outcome Attempt::refuted(const Refutation &refutation) const {
+  Outcome outcome =
+      measured(Verdict::Refuted, refutation.message, refutation.place);
+  for (const Sample &sample : refutation.samples)
+    outcome.failingInputs.push_back(subject.describe(sample));
+  return outcome;
+}
+
+/// The product isn't proved. Is it wrong?
+Outcome Attempt::explain(const ProductProof &proof) {
+  std::optional<Refutation> found = refuter.tryInputs(randomWork / 10);
+  for (Value word : ArrayRef(proof.wrapped).take_front(maxClimbs))
+    if (!found)
+      found = refuter.provokeWrap(word, climbWork);
+  if (!found)
+    found = refuter.tryInputs(randomWork);
+  if (found)
+    return refuted(*found);
+  if (proof.outOfBudget)
+    return measured(Verdict::NotProved, "the proof ran out of its budget");
+  if (!proof.wrapped.empty())
+    return measured(Verdict::NotProved,
+                    "cannot show that nothing is lost where this overflows",
+                    graph[proof.wrapped.front()].place);
+  if (!proof.leftOver)
+    return measured(Verdict::NotProved,
+                    "cannot show that the partial products make up the whole");
+  return measured(Verdict::NotProved,
+                  "cannot show that this value is used as a product needs it",
+                  graph[proof.leftOver].place);
+}
+
+Expected<Outcome> Attempt::conclude() {
+  if (run.fault) {
+    if (std::optional<Refutation> found = refuter.confirmFault())
+      return refuted(*found);
+    return measured(
+        Verdict::NotProved,
+        (run.fault->kind == Fault::Broken ? "cannot rule out that " : "") +
+            run.fault->message,
+        run.fault->place);
+  }
+  if (std::optional<Refutation> found = refuter.tryInputs(quickWork))
+    return refuted(*found);
+
+  for (const Obligation &obligation : run.obligations) {
+    if (obligation.actual == obligation.expected)
+      continue;
+    if (std::optional<Refutation> found = refuter.tryInputs(randomWork))
+      return refuted(*found);
+    return measured(Verdict::NotProved,
+                    "cannot rule out that " + obligation.otherwise,
+                    run.returnedAt);
+  }
+  Expected<ProductProof> proof =
+      proveProduct(graph, {run.result, call.operands.front().limbs,
+                           call.operands.back().limbs});
+  if (!proof)
+    return proof.takeError();
+  return proof->holds ? measured(Verdict::Proved) : explain(*proof);
+}
+
+static Error checkClaim(const Claim &claim, const Isa &isa) {
+  for (unsigned bits :
+       {claim.bitsA, claim.op == Operation::Mul ? claim.bitsB : claim.bitsA})
+    if (bits < 1 || bits > maxOperandBits)
+      return badInput("an operand must have from 1 to " +
+                      Twine(maxOperandBits) + " bits, not " + Twine(bits));
+  if (claim.branched && !isa.traits.exactTiming)
+    return badInput("--branched needs a core whose timing is exact, which " +
+                    quote(claim.cpu) + " is not");
+  return Error::success();
+}
+
+Expected<Outcome> karat::proof::prove(StringRef object, const Claim &claim) {
+  Expected<std::unique_ptr<Isa>> isa = createIsa(claim.triple, claim.cpu);
+  if (!isa)
+    return isa.takeError();
+  if (Error error = checkClaim(claim, **isa))
+    return error;
+  Expected<Program> program =
+      Program::read(object, claim.triple, claim.cpu, claim.symbol);
+  if (!program)
+    return program.takeError();
+
+  Subject apart(claim, *program, **isa, {});
+  Attempt first(apart);
+  Expected<Outcome> outcome = first.conclude();
+  if (!outcome || outcome->verdict != Verdict::Proved || !claim.overlap)
+    return outcome;
+
+  // An operand whose limbs are all read before the result's are written can't
+  // tell that the two share an address.
+  for (Aliasing aliasing :
+       {Aliasing{true, false}, Aliasing{false, true}, Aliasing{true, true}}) {
+    if ((aliasing.a && !first.readsLate(0)) ||
+        (aliasing.b && !first.readsLate(1)))
+      continue;
+    Subject shared(claim, *program, **isa, aliasing);
+    Expected<Outcome> again = Attempt(shared).conclude();
+    if (!again)
+      return again;
+    if (again->verdict == Verdict::Proved)
+      continue;
+    again->message += std::string(" when the result is at ") +
+                      (!aliasing.b   ? "a"
+                       : !aliasing.a ? "b"
+                                     : "both a and b");
+    return again;
+  }
+  return outcome;
+}
