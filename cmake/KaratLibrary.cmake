@@ -5,6 +5,8 @@ target_include_directories(KaratBase SYSTEM INTERFACE
   ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS} ${PROJECT_BINARY_DIR}/include)
 # Fused multiply-adds would make the search's decisions depend on the host.
 target_compile_options(KaratBase INTERFACE -Wall -ffp-contract=off)
+# libstdc++ 12 uses a function in std::stable_sort that it has itself deprecated.
+target_compile_options(KaratBase INTERFACE -Wno-deprecated-declarations)
 if(NOT LLVM_ENABLE_RTTI)
   target_compile_options(KaratBase INTERFACE -fno-rtti)
 endif()

@@ -14,19 +14,22 @@ std::error_code Failure::convertToErrorCode() const {
   return llvm::inconvertibleErrorCode();
 }
 
-std::string karat::quote(llvm::StringRef text) {
-  constexpr size_t longest = 200;
-  llvm::StringRef shown = text.take_front(longest);
-  const llvm::UTF8 *start = shown.bytes_begin();
-  bool isUtf8 = llvm::isLegalUTF8String(&start, shown.bytes_end());
-  std::string quoted = "'";
-  llvm::raw_string_ostream os(quoted);
-  for (unsigned char c : shown) {
+std::string karat::oneLine(llvm::StringRef text) {
+  const llvm::UTF8 *start = text.bytes_begin();
+  bool isUtf8 = llvm::isLegalUTF8String(&start, text.bytes_end());
+  std::string line;
+  llvm::raw_string_ostream os(line);
+  for (unsigned char c : text) {
     if (c < ' ' || c == 0x7f || (c > 0x7f && !isUtf8))
       os << "\\x" << llvm::format_hex_no_prefix(c, 2);
     else
       os << c;
   }
-  os << (text.size() > longest ? "...'" : "'");
-  return quoted;
+  return line;
+}
+
+std::string karat::quote(llvm::StringRef text) {
+  constexpr size_t longest = 200;
+  return "'" + oneLine(text.take_front(longest)) +
+         (text.size() > longest ? "...'" : "'");
 }

@@ -4,6 +4,7 @@
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
 
 using namespace karat;
@@ -83,6 +84,29 @@ Error karat::checkWritable(StringRef path) {
     return Error::success();
   Expected<fs::TempFile> file = createBeside(path);
   return file ? file->discard() : file.takeError();
+}
+
+Error karat::checkOutputs(ArrayRef<std::string> paths, StringRef input) {
+  auto canonical = [](StringRef path) {
+    SmallString<128> whole(resolved(path));
+    (void)fs::make_absolute(whole);
+    return resolved(sys::path::parent_path(whole)) + "/" +
+           sys::path::filename(whole).str();
+  };
+  for (auto [index, path] : enumerate(paths)) {
+    if (Error error = checkWritable(path))
+      return error;
+    if (path == "-" && is_contained(paths.take_front(index), path))
+      return badInput("two outputs would go to standard output; give -o FILE");
+    if (isStream(path))
+      continue;
+    if (!input.empty() && canonical(path) == canonical(input))
+      return cannot("write", path, "it is the input");
+    for (const std::string &other : paths.take_front(index))
+      if (canonical(path) == canonical(other))
+        return cannot("write", path, "it is named for two outputs");
+  }
+  return Error::success();
 }
 
 static Error fill(raw_fd_ostream &os, const OutputFile &file) {

@@ -39,6 +39,9 @@ inline llvm::Error internalError(const llvm::Twine &cause) {
                                    "internal error: " + cause);
 }
 
+/// Text with its control characters and stray bytes escaped.
+std::string oneLine(llvm::StringRef text);
+
 /// A user's text in quotes, escaped and cut so that it stays on one line.
 std::string quote(llvm::StringRef text);
 

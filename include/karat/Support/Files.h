@@ -19,6 +19,10 @@ llvm::Expected<std::string> readText(llvm::StringRef path);
 /// Fails unless `path` could be written now. Changes nothing.
 llvm::Error checkWritable(llvm::StringRef path);
 
+/// Also fails if two of them, or one and `input`, are the same file.
+llvm::Error checkOutputs(llvm::ArrayRef<std::string> paths,
+                         llvm::StringRef input);
+
 struct OutputFile {
   std::string path; ///< "-" is standard output.
   std::string contents;

@@ -1,0 +1,90 @@
+include "mlir/Pass/PassBase.td"
+
+class KaratPass<string name> : Pass<name, "::mlir::ModuleOp"> {
+  let dependentDialects = ["::karat::karatsuba::KaratsubaDialect",
+                           "::karat::limb::LimbDialect",
+                           "::karat::machine::MachineDialect"];
+}
+
+def SetTargetPass : KaratPass<"karat-set-target"> {
+  let summary = "Names the target that the later passes compile for";
+  let description = [{
+    Sets the module's `karat.target`, `karat.cpu`, `karat.triple` and
+    `karat.reserve`. A module without them is for the ATmega328P.
+  }];
+  let options = [
+    Option<"target", "target", "std::string", "", "avr or aarch64">,
+    Option<"cpu", "cpu", "std::string", "", "LLVM's name for the core">,
+    Option<"triple", "triple", "std::string", "", "LLVM's target triple">,
+    ListOption<"reserve", "reserve", "std::string", "Registers to leave alone">,
+  ];
+}
+
+def RaiseArithPass : KaratPass<"karat-raise-arith"> {
+  let summary = "Rewrites full products in `arith` as `karatsuba` ops";
+  let description = [{
+    Takes `muli` of zero-extended operands whose product fits, `mului_extended`
+    and `extui`. A value times itself becomes a square.
+  }];
+}
+
+def PlanPass : KaratPass<"karat-plan"> {
+  let summary = "Chooses how each function is compiled";
+  let description = [{
+    Runs the search, and keeps its plan in the function's `karat.plan`, which
+    the later passes replay. Without one they use the heuristics alone. The
+    options are those of `karat mul`.
+  }];
+  let options = [
+    Option<"effort", "effort", "int", "2", "0 to 3, as -O0 to -O3">,
+    Option<"seed", "seed", "uint64_t", "0", "The search's seed">,
+    Option<"minimize", "minimize", "std::string", "", "What to minimise">,
+    Option<"method", "method", "std::string", "", "The method">,
+    Option<"levels", "levels", "int", "-1", "The levels of Karatsuba">,
+    Option<"variant", "variant", "std::string", "", "Karatsuba's variant">,
+    Option<"leaf", "leaf", "std::string", "", "The leaves' method">,
+    Option<"scheduler", "scheduler", "std::string", "", "The scheduler">,
+    Option<"allocator", "allocator", "std::string", "", "The allocator">,
+    Option<"branched", "branched", "bool", "false", "Allow balanced branches">,
+    Option<"overlap", "overlap", "bool", "false",
+           "The result may start at an operand's address">,
+    Option<"noPlans", "no-plans", "bool", "false", "Ignore the shipped plans">,
+  ];
+}
+
+def ExpandPass : KaratPass<"karat-expand"> {
+  let summary = "Expands products, level by level, down to leaves";
+  let description = [{
+    Replaces each product that has no `leaf` by the plan's tree, with every
+    node's steps in the plan's order.
+  }];
+}
+
+def ToLimbPass : KaratPass<"karat-to-limb"> {
+  let summary = "Lowers whole integers to limbs";
+  let description = [{
+    Every product must be a leaf. Arguments and results become buffers.
+  }];
+}
+
+def SelectPass : KaratPass<"karat-select"> {
+  let summary = "Selects the target's instructions";
+  let description = [{
+    Drops dead code, stores each result limb as soon as it exists, and saves a
+    carry as a mask where something would clobber it before its use.
+  }];
+}
+
+def SchedulePass : KaratPass<"karat-schedule"> {
+  let summary = "Puts the instructions in the plan's order";
+  let description = "Also attaches the plan's advice to the spiller.";
+}
+
+def AllocatePass : KaratPass<"karat-allocate"> {
+  let summary = "Places spills and assigns registers";
+  let description = [{
+    An independent checker validates the result. Sets `karat.frame` (the limbs
+    reserved, pushed at most, and left pushed), `karat.spills` and
+    `karat.reloads`, and drops the plan, which is then spent.
+  }];
+}

@@ -1,0 +1,17 @@
+// The `karatsuba` dialect.
+
+#ifndef KARAT_DIALECT_KARATSUBA_H
+#define KARAT_DIALECT_KARATSUBA_H
+
+#include "mlir/Bytecode/BytecodeOpInterface.h"
+#include "mlir/IR/Builders.h"
+#include "mlir/IR/Dialect.h"
+#include "mlir/IR/OpImplementation.h"
+#include "mlir/Interfaces/InferTypeOpInterface.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
+
+#include "karat/Dialect/KaratsubaDialect.h.inc"
+#define GET_OP_CLASSES
+#include "karat/Dialect/KaratsubaOps.h.inc"
+
+#endif

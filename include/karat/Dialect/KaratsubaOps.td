@@ -1,0 +1,177 @@
+include "mlir/IR/OpBase.td"
+include "mlir/Interfaces/InferTypeOpInterface.td"
+include "mlir/Interfaces/SideEffectInterfaces.td"
+
+def Karatsuba_Dialect : Dialect {
+  let name = "karatsuba";
+  let cppNamespace = "::karat::karatsuba";
+  let summary = "Products of whole unsigned integers, and their parts";
+  let description = [{
+    Values are signless integers of any width, read as unsigned. An `i1` is a
+    carry or a sign. The dialect knows no limbs: a kernel starts as one `mul`
+    or `sqr`, and `--karat-expand` rewrites that as smaller products and sums.
+  }];
+}
+
+class Karatsuba_Op<string mnemonic, list<Trait> traits = []>
+    : Op<Karatsuba_Dialect, mnemonic, traits # [Pure]>;
+
+defvar Wide = AnySignlessInteger;
+
+def Karatsuba_MulOp : Karatsuba_Op<"mul"> {
+  let summary = "The full product, plus up to two addends";
+  let description = [{
+    Gives `lhs * rhs + addends` exactly, so the result must be wide enough for
+    any operands. Two addends no wider than the operands need no extra bit.
+    `leaf` names the method that multiplies it out limb by limb, or holds a
+    summation network.
+
+    ```mlir
+    %p = karatsuba.mul %a, %b : (i256, i256) -> i512
+    %q = karatsuba.mul %a, %b plus %c : (i256, i256, i256) -> i512
+    ```
+  }];
+  let arguments = (ins Wide:$lhs, Wide:$rhs, Variadic<Wide>:$addends,
+                       OptionalAttr<StrAttr>:$leaf);
+  let results = (outs Wide:$result);
+  let assemblyFormat = [{
+    $lhs `,` $rhs (`plus` $addends^)? attr-dict `:`
+    functional-type(operands, results)
+  }];
+  let hasVerifier = 1;
+}
+
+def Karatsuba_SqrOp : Karatsuba_Op<"sqr"> {
+  let summary = "The full square, plus up to two addends";
+  let description = [{
+    Like `mul` with both operands `input`.
+
+    ```mlir
+    %p = karatsuba.sqr %a : (i256) -> i512
+    ```
+  }];
+  let arguments = (ins Wide:$input, Variadic<Wide>:$addends,
+                       OptionalAttr<StrAttr>:$leaf);
+  let results = (outs Wide:$result);
+  let assemblyFormat = [{
+    $input (`plus` $addends^)? attr-dict `:` functional-type(operands, results)
+  }];
+  let hasVerifier = 1;
+}
+
+def Karatsuba_ZeroOp : Karatsuba_Op<"zero"> {
+  let summary = "Zero";
+  let results = (outs Wide:$result);
+  let assemblyFormat = "attr-dict `:` type($result)";
+}
+
+def Karatsuba_SplitOp : Karatsuba_Op<"split"> {
+  let summary = "A range of bits";
+  let description = [{
+    Gives `(input >> offset) mod 2^width`, with zeros above the input's top.
+    `exact` promises that no bit above the range is set.
+
+    ```mlir
+    %high = karatsuba.split %a from 128 : i256 -> i128
+    ```
+  }];
+  let arguments = (ins Wide:$input,
+                       ConfinedAttr<I32Attr, [IntNonNegative,
+                                              IntMaxValue<65536>]>:$offset,
+                       UnitAttr:$exact);
+  let results = (outs Wide:$result);
+  let assemblyFormat = [{
+    $input `from` $offset (`exact` $exact^)? attr-dict `:` type($input) `->`
+    type($result)
+  }];
+}
+
+def Karatsuba_JoinOp : Karatsuba_Op<"join"> {
+  let summary = "Two integers side by side";
+  let description = [{
+    Gives `low + high * 2^width(low)`, as wide as both together.
+
+    ```mlir
+    %a = karatsuba.join %low, %high : (i128, i128) -> i256
+    ```
+  }];
+  let arguments = (ins Wide:$low, Wide:$high);
+  let results = (outs Wide:$result);
+  let assemblyFormat =
+      "$low `,` $high attr-dict `:` functional-type(operands, results)";
+  let hasVerifier = 1;
+}
+
+def Karatsuba_DifferenceOp
+    : Karatsuba_Op<"difference", [AllTypesMatch<["lhs", "rhs", "result"]>]> {
+  let summary = "The absolute difference and its sign";
+  let description = [{
+    Gives `|lhs - rhs|`, and whether `lhs < rhs`.
+
+    ```mlir
+    %d, %negative = karatsuba.difference %low, %high : i128
+    ```
+  }];
+  let arguments = (ins Wide:$lhs, Wide:$rhs);
+  let results = (outs Wide:$result, I1:$sign);
+  let assemblyFormat = "$lhs `,` $rhs attr-dict `:` type($result)";
+}
+
+def Karatsuba_AccumulateOp
+    : Karatsuba_Op<"accumulate", [AllTypesMatch<["lhs", "rhs", "result"]>,
+                                  AttrSizedOperandSegments]> {
+  let summary = "One carry chain";
+  let description = [{
+    Gives `lhs + rhs + carry` mod 2^width and the carry out, or with `minus`,
+    `lhs - rhs - carry` and the borrow. A set `flip` bit turns one into the
+    other; it becomes a balanced branch, on the targets that have them.
+
+    ```mlir
+    %s, %c = karatsuba.accumulate %x, %y : i128
+    %t, %b = karatsuba.accumulate minus %x, %y carry %c : i128
+    ```
+  }];
+  let arguments = (ins Wide:$lhs, Wide:$rhs, Optional<I1>:$carry,
+                       Optional<I1>:$flip, UnitAttr:$minus);
+  let results = (outs Wide:$result, I1:$carry_out);
+  let assemblyFormat = [{
+    (`minus` $minus^)? $lhs `,` $rhs (`carry` $carry^)? (`flip` $flip^)?
+    attr-dict `:` type($result)
+  }];
+}
+
+class Karatsuba_MaskOp<string mnemonic>
+    : Karatsuba_Op<mnemonic, [AllTypesMatch<["input", "result"]>]> {
+  let arguments = (ins Wide:$input, I1:$bit);
+  let results = (outs Wide:$result);
+  let assemblyFormat = "$input `if` $bit attr-dict `:` type($result)";
+}
+
+def Karatsuba_KeepOp : Karatsuba_MaskOp<"keep"> {
+  let summary = "The input if the bit is set, and otherwise zero";
+}
+
+def Karatsuba_InvertOp : Karatsuba_MaskOp<"invert"> {
+  let summary = "The input's complement if the bit is set, else the input";
+}
+
+def Karatsuba_SpreadOp : Karatsuba_Op<"spread"> {
+  let summary = "All ones if the bit is set, and otherwise zero";
+  let arguments = (ins I1:$bit);
+  let results = (outs Wide:$result);
+  let assemblyFormat = "$bit attr-dict `:` type($result)";
+}
+
+def Karatsuba_ExtendOp : Karatsuba_Op<"extend"> {
+  let summary = "Sign extension of a counter of carries";
+  let description = [{
+    Copies the input's top bit upward. `small` promises that the input is in
+    [-2, 1], where one shift finds its sign.
+  }];
+  let arguments = (ins Wide:$input, UnitAttr:$small);
+  let results = (outs Wide:$result);
+  let assemblyFormat = [{
+    (`small` $small^)? $input attr-dict `:` type($input) `->` type($result)
+  }];
+  let hasVerifier = 1;
+}

@@ -1,0 +1,135 @@
+include "mlir/IR/AttrTypeBase.td"
+include "mlir/IR/OpBase.td"
+include "mlir/Interfaces/InferTypeOpInterface.td"
+include "mlir/Interfaces/SideEffectInterfaces.td"
+
+def Limb_Dialect : Dialect {
+  let name = "limb";
+  let cppNamespace = "::karat::limb";
+  let summary = "Machine words and explicit carries";
+  let description = [{
+    A limb is an integer of the target's width, and a carry is an `i1`. Any
+    order of the ops that respects SSA is valid: selection saves the carries
+    that can't wait in the flag. A function takes its results' buffers, then
+    its operands', and returns nothing.
+  }];
+  let useDefaultTypePrinterParser = 1;
+}
+
+class Limb_Buffer<string name, string keyword> : TypeDef<Limb_Dialect, name> {
+  let mnemonic = keyword;
+  let summary = "a pointer to a little-endian " # keyword # " of so many bits";
+  let parameters = (ins "unsigned":$bits);
+  let assemblyFormat = "`<` $bits `>`";
+}
+def Limb_Result : Limb_Buffer<"Result", "result">;
+def Limb_Operand : Limb_Buffer<"Operand", "operand">;
+
+def Limb_Word : AnyTypeOf<[I8, I32, I64], "a limb">;
+defvar Limb_Index = ConfinedAttr<I32Attr, [IntNonNegative]>;
+
+class Limb_Op<string mnemonic, list<Trait> traits = [Pure]>
+    : Op<Limb_Dialect, mnemonic, traits>;
+
+def Limb_LoadOp : Limb_Op<"load"> {
+  let summary = "An operand's limb, as it was on entry";
+  let description = [{
+    The allocator decides when it is read, and how often.
+
+    ```mlir
+    %x = limb.load %a[3] : <64> -> i8
+    ```
+  }];
+  let arguments = (ins Limb_Operand:$buffer, Limb_Index:$index);
+  let results = (outs Limb_Word:$result);
+  let assemblyFormat =
+      "$buffer `[` $index `]` attr-dict `:` type($buffer) `->` type($result)";
+  let hasVerifier = 1;
+}
+
+def Limb_StoreOp : Limb_Op<"store", [MemoryEffects<[MemWrite]>]> {
+  let summary = "Gives a result's limb its value, once";
+  let arguments = (ins Limb_Word:$value, Limb_Result:$buffer,
+                       Limb_Index:$index);
+  let assemblyFormat = [{
+    $value `,` $buffer `[` $index `]` attr-dict `:` type($value) `->`
+    type($buffer)
+  }];
+  let hasVerifier = 1;
+}
+
+def Limb_ZeroOp : Limb_Op<"zero"> {
+  let summary = "Zero";
+  let results = (outs Limb_Word:$result);
+  let assemblyFormat = "attr-dict `:` type($result)";
+}
+
+def Limb_MulOp : Limb_Op<"mul", [Pure, SameOperandsAndResultType]> {
+  let summary = "The low and the high limb of a product";
+  let arguments = (ins Limb_Word:$lhs, Limb_Word:$rhs);
+  let results = (outs Limb_Word:$low, Limb_Word:$high);
+  let assemblyFormat = "$lhs `,` $rhs attr-dict `:` type($low)";
+}
+
+class Limb_SumOp<string mnemonic>
+    : Limb_Op<mnemonic, [Pure, AttrSizedOperandSegments,
+                         AllTypesMatch<["lhs", "rhs", "result"]>,
+                         OptionalTypesMatchWith<"the mask is a limb", "result",
+                                                "flip", "$_self">]> {
+  let arguments = (ins Limb_Word:$lhs, Limb_Word:$rhs, Optional<I1>:$carry,
+                       Optional<Limb_Word>:$flip);
+  let results = (outs Limb_Word:$result, I1:$carry_out);
+  let assemblyFormat = [{
+    $lhs `,` $rhs (`carry` $carry^)? (`flip` $flip^)? attr-dict `:`
+    type($result)
+  }];
+}
+
+def Limb_AddOp : Limb_SumOp<"add"> {
+  let summary = "`lhs + rhs + carry`, and the carry out";
+  let description = [{
+    Subtracts instead if the mask `flip` is set.
+
+    ```mlir
+    %s0, %c0 = limb.add %x0, %y0 : i8
+    %s1, %c1 = limb.add %x1, %y1 carry %c0 : i8
+    ```
+  }];
+}
+
+def Limb_SubOp : Limb_SumOp<"sub"> {
+  let summary = "`lhs - rhs - carry`, and the borrow";
+  let description = "Adds instead if the mask `flip` is set.";
+}
+
+def Limb_MaskOp : Limb_Op<"mask"> {
+  let summary = "All ones if the bit is set, and otherwise zero";
+  let arguments = (ins I1:$bit);
+  let results = (outs Limb_Word:$result);
+  let assemblyFormat = "$bit attr-dict `:` type($result)";
+}
+
+def Limb_TestOp : Limb_Op<"test"> {
+  let summary = "The bit of a limb that is all ones or all zeros";
+  let arguments = (ins Limb_Word:$mask);
+  let results = (outs I1:$result);
+  let assemblyFormat = "$mask attr-dict `:` type($mask)";
+}
+
+class Limb_LogicOp<string mnemonic>
+    : Limb_Op<mnemonic, [Pure, SameOperandsAndResultType]> {
+  let summary = "Bitwise " # mnemonic;
+  let arguments = (ins Limb_Word:$lhs, Limb_Word:$rhs);
+  let results = (outs Limb_Word:$result);
+  let assemblyFormat = "$lhs `,` $rhs attr-dict `:` type($result)";
+}
+def Limb_AndOp : Limb_LogicOp<"and">;
+def Limb_XorOp : Limb_LogicOp<"xor">;
+
+def Limb_SignOp : Limb_Op<"sign", [Pure, SameOperandsAndResultType]> {
+  let summary = "The top bit, spread over a limb";
+  let description = "`small` promises that the input is in [-2, 1].";
+  let arguments = (ins Limb_Word:$input, UnitAttr:$small);
+  let results = (outs Limb_Word:$result);
+  let assemblyFormat = "(`small` $small^)? $input attr-dict `:` type($result)";
+}

@@ -1,0 +1,44 @@
+// The whole way, from a module of wide functions to checked native code.
+
+#ifndef KARAT_DRIVER_COMPILE_H
+#define KARAT_DRIVER_COMPILE_H
+
+#include "karat/Emit/MachineIR.h"
+#include "karat/Plan/Plan.h"
+#include "karat/Search/Options.h"
+
+namespace karat {
+
+struct CompileRequest {
+  TargetOptions target;
+  SearchOptions search;
+  /// The text of a plan to replay instead of searching.
+  std::optional<std::string> plan;
+  bool proves = true;
+};
+
+struct Kernel {
+  Signature signature;
+  NativeFunction function;
+  PlanFile plan;
+  int peakLiveRegisters = 0, spills = 0, reloads = 0;
+  bool hasBranches = false, proved = false;
+};
+
+/// MLIR text, or a product as `productProgram` takes it.
+struct Source {
+  std::string name;
+  std::optional<std::string> text;
+  int bitsA = 0, bitsB = 0;
+};
+
+llvm::Expected<std::vector<Kernel>> compile(const Source &source,
+                                            const Target &target,
+                                            const CompileRequest &request);
+
+/// A symbol must mean the same in C, C++ and assembly.
+llvm::Error checkSymbol(llvm::StringRef name);
+
+} // namespace karat
+
+#endif

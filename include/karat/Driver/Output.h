@@ -1,0 +1,21 @@
+// What a compilation hands to the user.
+
+#ifndef KARAT_DRIVER_OUTPUT_H
+#define KARAT_DRIVER_OUTPUT_H
+
+#include "karat/Driver/Compile.h"
+
+namespace karat {
+
+enum class OutputKind { Assembly, Object, MachineIR, Header };
+
+llvm::Expected<std::string> render(llvm::ArrayRef<Kernel> kernels,
+                                   const Target &target, OutputKind kind);
+
+/// One JSON object, or an array of them for several kernels.
+llvm::Expected<std::string> renderReport(llvm::ArrayRef<Kernel> kernels,
+                                         const Target &target);
+
+} // namespace karat
+
+#endif

@@ -1,0 +1,93 @@
+// A plan is the record of the search's choices. Replaying it through the
+// ordinary passes gives the kernel. docs/plans.md describes its file.
+
+#ifndef KARAT_PLAN_PLAN_H
+#define KARAT_PLAN_PLAN_H
+
+#include "karat/Methods/Tree.h"
+#include "karat/Schedule/Assign.h"
+#include "karat/Schedule/Order.h"
+
+namespace karat {
+
+struct Plan {
+  /// One for each product that is not yet a leaf.
+  std::vector<MethodTree> trees;
+  InstSchedule schedule;
+  SpillPolicy spills;
+  AssignOptions assignment;
+  /// Virtual registers that Z3 moved, each with its physical register.
+  std::vector<std::pair<int, int>> reassigned;
+};
+
+/// What a plan was made for.
+struct PlanKey {
+  std::string timing;
+  /// The lengths of the kernel's buffers.
+  std::vector<int> limbs;
+  RegisterSet allocatable = 0;
+  bool overlap = false;
+
+  bool operator==(const PlanKey &) const = default;
+};
+
+/// What Z3 did for a plan.
+struct SolverReport {
+  /// Cycles saved by each of its stages.
+  int orderGain = 0, spillGain = 0, pairGain = 0;
+  int registerGain = 0;
+  /// The cycles of spills and reloads, and the fewest that the kernel's order
+  /// allows in Z3's model, if it finished.
+  int traffic = 0;
+  std::optional<int> trafficBound;
+
+  /// For each kind of Karatsuba node, the model of its steps.
+  struct Node {
+    int half = 0;
+    /// The fewest registers that need no extra traffic, and that need no
+    /// stores; the loads of the latter. `none` where Z3 could not tell.
+    int registers = none, registersWithReloads = none, reloads = none;
+  };
+  std::vector<Node> nodes;
+};
+
+struct PlanFile {
+  PlanKey key;
+  Plan plan;
+  /// The cycles of the body that the plan gave when it was saved.
+  std::optional<int> bodyCycles;
+  /// Absent if Z3 took no part.
+  std::optional<SolverReport> solver;
+};
+
+constexpr int planVersion = 1;
+
+Signature signatureOf(const WideProgram &program, bool overlap);
+PlanKey keyFor(const Signature &signature, const Target &target);
+
+std::string printPlan(const PlanFile &file);
+/// Checks everything but the decisions about single instructions.
+llvm::Expected<PlanFile> parsePlan(llvm::StringRef text, const Target &target);
+
+/// Checks that the plan's trees are those of the program's products.
+llvm::Error checkTrees(const Plan &plan, const WideProgram &program,
+                       const Target &target);
+
+/// The plan's schedule applied to what selection gave.
+llvm::Expected<MachineProgram> applySchedule(const Plan &plan,
+                                             const MachineProgram &selected,
+                                             const Target &target);
+
+struct Allocation {
+  AllocatedProgram program;
+  int spills = 0, reloads = 0;
+};
+
+/// Spills and assigns as the plan says, and has the checker validate it.
+llvm::Expected<Allocation> allocate(const Plan &plan,
+                                    const MachineProgram &scheduled,
+                                    const Target &target);
+
+} // namespace karat
+
+#endif

@@ -1,0 +1,123 @@
+// The flat form of the `karatsuba` dialect. The search builds thousands of
+// programs a second, so all three levels have such an array form.
+
+#ifndef KARAT_PROGRAM_WIDE_H
+#define KARAT_PROGRAM_WIDE_H
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace karat {
+
+struct Leaf;
+
+/// An absent value, at every level.
+constexpr int none = -1;
+constexpr int maxOperandBits = 4096;
+
+constexpr int limbsFor(int bits, int limbBits) {
+  return (bits + limbBits - 1) / limbBits;
+}
+
+/// KaratsubaOps.td gives each one's meaning.
+enum class WideKind : uint8_t {
+  Zero,
+  Mul,        ///< a, b, addend?, addend?
+  Sqr,        ///< a, none, addend?, addend?
+  Split,      ///< x
+  Join,       ///< low, high
+  Difference, ///< x, y -> magnitude, sign
+  Add,        ///< x, y, carry? -> sum, carry
+  Sub,
+  Either, ///< x, y, carry?, subtract -> sum, carry
+  And,    ///< x, bit
+  Xor,
+  Spread, ///< bit
+  Extend, ///< counter
+};
+
+struct WideOp {
+  WideKind kind;
+  int operand[4] = {none, none, none, none};
+  int result[2] = {none, none};
+  /// Split: the first bit taken.
+  int offset = 0;
+  /// Split: the bits above the result are zero. Extend: the counter is in
+  /// [-2, 1].
+  bool bounded = false;
+  /// Either: subtracts unless the bit is set.
+  bool inverted = false;
+  /// A product is a leaf once this is set.
+  const Leaf *leaf = nullptr;
+
+  bool isProduct() const {
+    return kind == WideKind::Mul || kind == WideKind::Sqr;
+  }
+};
+
+struct WideProgram {
+  std::string name;
+  /// The width of each value.
+  std::vector<int> bits;
+  std::vector<WideOp> ops;
+  std::vector<int> arguments, results;
+
+  int newValue(int width) {
+    bits.push_back(width);
+    return int(bits.size()) - 1;
+  }
+  int append(WideOp op, int width) {
+    op.result[0] = newValue(width);
+    ops.push_back(op);
+    return op.result[0];
+  }
+  /// For the ops that also give a carry or a sign.
+  std::pair<int, int> appendWithBit(WideOp op) {
+    op.result[1] = newValue(1);
+    return {append(op, bits[op.operand[0]]), op.result[1]};
+  }
+
+  int zero(int width) { return append({WideKind::Zero}, width); }
+  int split(int x, int offset, int width, bool exact = false) {
+    if (offset == 0 && width == bits[x])
+      return x;
+    WideOp op{WideKind::Split, {x, none, none, none}};
+    op.offset = offset;
+    op.bounded = exact;
+    return append(op, width);
+  }
+  /// `low` may be `none`.
+  int join(int low, int high) {
+    return low == none ? high
+                       : append({WideKind::Join, {low, high, none, none}},
+                                bits[low] + bits[high]);
+  }
+  int mask(WideKind kind, int x, int bit) {
+    return append({kind, {x, bit, none, none}}, bits[x]);
+  }
+  int spread(int bit, int width) {
+    return append({WideKind::Spread, {bit, none, none, none}}, width);
+  }
+  std::pair<int, int> accumulate(WideKind kind, int x, int y,
+                                 int carry = none) {
+    return appendWithBit({kind, {x, y, carry, none}});
+  }
+};
+
+/// `a * b`, or `a * a` if `bitsB` is zero.
+inline WideProgram productProgram(std::string name, int bitsA, int bitsB) {
+  WideProgram program;
+  program.name = std::move(name);
+  WideOp op{bitsB ? WideKind::Mul : WideKind::Sqr};
+  program.arguments.push_back(op.operand[0] = program.newValue(bitsA));
+  if (bitsB)
+    program.arguments.push_back(op.operand[1] = program.newValue(bitsB));
+  program.results.push_back(
+      program.append(op, bitsA + (bitsB ? bitsB : bitsA)));
+  return program;
+}
+
+} // namespace karat
+
+#endif

@@ -1,0 +1,20 @@
+// Finds leaves by a beam search over summation networks.
+
+#ifndef KARAT_SEARCH_NETWORKSEARCH_H
+#define KARAT_SEARCH_NETWORKSEARCH_H
+
+#include "karat/Methods/Leaf.h"
+
+namespace karat {
+
+/// Networks pay only where a product clobbers the carry, and in small leaves.
+bool canSearchNetwork(Arithmetic arithmetic, Shape shape);
+
+/// The cheapest network found. `seed` also draws the surroundings for which
+/// registers are counted, so that different seeds suit different places.
+const Leaf *searchNetwork(Arithmetic arithmetic, Shape shape, int width,
+                          uint64_t seed);
+
+} // namespace karat
+
+#endif

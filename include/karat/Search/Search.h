@@ -1,0 +1,28 @@
+// Finds a plan. docs/search.md describes how.
+
+#ifndef KARAT_SEARCH_SEARCH_H
+#define KARAT_SEARCH_SEARCH_H
+
+#include "karat/Plan/Plan.h"
+#include "karat/Search/Options.h"
+
+namespace karat {
+
+/// Takes a shipped plan if one fits the request, and otherwise searches.
+llvm::Expected<PlanFile> findPlan(const WideProgram &program,
+                                  const Target &target,
+                                  const SearchOptions &options);
+
+/// Refuses at once a request that no search could meet.
+llvm::Error checkFeasible(const WideProgram &program, const Target &target,
+                          const SearchOptions &options);
+
+/// Checks finished code against the part and the budgets.
+llvm::Error checkLimits(const NativeCode &code, const Signature &signature,
+                        const Target &target, const SearchOptions &options);
+
+int bufferBytes(const Signature &signature, const Target &target);
+
+} // namespace karat
+
+#endif

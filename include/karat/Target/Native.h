@@ -1,0 +1,52 @@
+// A whole function in LLVM's own instructions, named as in Machine IR.
+
+#ifndef KARAT_TARGET_NATIVE_H
+#define KARAT_TARGET_NATIVE_H
+
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/MC/MCDwarf.h"
+
+#include <string>
+#include <vector>
+
+namespace karat {
+
+struct NativeOperand {
+  enum Kind : uint8_t { Register, Undefined, Immediate, Block };
+  Kind kind = Immediate;
+  /// LLVM's name for the register.
+  std::string name;
+  int64_t value = 0;
+
+  static NativeOperand reg(std::string name) {
+    return {Register, std::move(name), 0};
+  }
+  /// A register whose contents don't matter.
+  static NativeOperand undefined(std::string name) {
+    return {Undefined, std::move(name), 0};
+  }
+  static NativeOperand imm(int64_t value) { return {Immediate, "", value}; }
+  static NativeOperand block(int index) { return {Block, "", index}; }
+};
+
+struct NativeInst {
+  llvm::StringRef opcode;
+  /// The explicit ones, defs first.
+  llvm::SmallVector<NativeOperand, 4> operands;
+};
+
+struct NativeCode {
+  /// Each block falls through to the next unless it ends in a jump.
+  std::vector<std::vector<NativeInst>> blocks = {{}};
+  /// The operand of a CFI_INSTRUCTION indexes this.
+  std::vector<llvm::MCCFIInstruction> frameInfo;
+  /// The function is a target of indirect branches under BTI.
+  bool hasLandingPad = false;
+  /// The whole call, and the call less the ABI's share.
+  int cycles = 0, bodyCycles = 0;
+  int stackBytes = 0;
+};
+
+} // namespace karat
+
+#endif

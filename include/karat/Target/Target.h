@@ -1,0 +1,160 @@
+// A target is data and a few hooks. The scheduler, the allocator and the search
+// never ask which one they serve.
+
+#ifndef KARAT_TARGET_TARGET_H
+#define KARAT_TARGET_TARGET_H
+
+#include "karat/Methods/Leaf.h"
+#include "karat/Program/Machine.h"
+#include "karat/Target/Native.h"
+
+#include <memory>
+
+namespace karat {
+
+enum InstrTrait : uint16_t {
+  ReadsCarry = 1,
+  WritesCarry = 2,
+  /// The result takes the first operand's register.
+  Tied = 4,
+  Commutes = 8,
+  /// The two results land in `RegisterFile::product` and the next register.
+  FixedProduct = 16,
+  /// Adds in one arm of a balanced branch on the flag bit, and subtracts in
+  /// the other.
+  TwoArmed = 32,
+  HasImmediate = 64,
+  Multiplies = 128,
+};
+
+struct InstrInfo {
+  /// The op's name in the machine dialects.
+  llvm::StringRef name;
+  uint16_t traits = 0;
+  int cycles = 1;
+
+  bool has(uint16_t trait) const { return traits & trait; }
+};
+
+using RegisterSet = uint32_t;
+constexpr int maxRegisters = 32;
+constexpr RegisterSet registerBit(int reg) { return RegisterSet(1) << reg; }
+
+struct RegisterFile {
+  char prefix = 'r';
+  RegisterSet allocatable = 0, callSaved = 0;
+  /// Those that a user can't take away.
+  RegisterSet essential = 0;
+  /// A register that always reads zero.
+  int zero = none;
+  int product = none;
+  /// An even register and the next can be copied in one cycle.
+  bool copiesPairs = false;
+  /// The cycles that saving and restoring one call-saved register takes.
+  int saveCycles = 0;
+};
+
+/// Registers that can address memory.
+struct PointerWindow {
+  int reg = 0;
+  /// The largest displacement. Without any, the pointer steps as it is used.
+  int reach = 0;
+};
+
+struct Addressing {
+  /// Registers per pointer.
+  int pointerLimbs = 1;
+  /// Empty where any register is a pointer with reach enough. Otherwise the
+  /// result's, the frame's, and one more.
+  llvm::SmallVector<PointerWindow, 3> windows;
+  /// The offset from the stack pointer of the first limb in use.
+  int firstSlot = 0;
+  bool pushes = false;
+  /// There is a flag that arithmetic leaves alone.
+  bool hasFlagBit = false;
+};
+
+/// What a limb op needs of the carry flag.
+struct CarryUse {
+  bool in = false, out = false;
+};
+
+struct TargetOptions {
+  std::string name, cpu, triple;
+  std::vector<std::string> reserved;
+};
+
+class Target {
+public:
+  virtual ~Target() = default;
+
+  /// The first register of the pointer argument `index`.
+  virtual int argumentRegister(int index) const = 0;
+
+  virtual bool clobbersCarry(const LimbOp &op, CarryUse use) const = 0;
+  /// Appends an arithmetic op's instructions. Unused results are `none`.
+  virtual void select(const LimbOp &op, CarryUse use,
+                      MachineProgram &out) const = 0;
+  /// Spreads the flag over `mask`, and keeps the flag.
+  virtual void saveCarry(int mask, bool borrow, MachineProgram &out) const = 0;
+  virtual void restoreCarry(int mask, bool borrow,
+                            MachineProgram &out) const = 0;
+
+  /// Adds the ABI, and names LLVM's instructions.
+  virtual llvm::Expected<NativeCode>
+  lower(const AllocatedProgram &program) const = 0;
+  /// The cycles that reserving and releasing a frame add to a call.
+  virtual int frameCycles(const FrameUse &frame) const = 0;
+
+  const InstrInfo &info(const MachineInst &inst) const {
+    return instrs[inst.opcode];
+  }
+  int limbBits() const { return arithmetic.limbBits; }
+  int limbs(int bits) const { return limbsFor(bits, limbBits()); }
+
+  std::string name, cpu, triple;
+  /// Cores of one timing share their plans.
+  std::string timing;
+  Arithmetic arithmetic;
+  /// By opcode.
+  std::vector<InstrInfo> instrs;
+  RegisterFile registers;
+  Addressing addressing;
+  /// The flag is clear after a borrow.
+  bool invertsBorrow = false;
+  /// What a balanced branch costs, or 0 if the target has none.
+  int branchCycles = 0;
+  /// Cycle counts are the hardware's, not a model's.
+  bool exactCycles = false;
+  /// The longest leaf that the heuristics choose, in limbs.
+  int longestLeaf = 0;
+  /// The part's memories in bytes, or 0 for no limit.
+  int flashBytes = 0, ramBytes = 0;
+  int instructionBytes = 0;
+};
+
+int codeBytes(const NativeCode &code, const Target &target);
+
+/// The table's entries for the shared opcodes, given their cycles.
+std::vector<InstrInfo> sharedInstrs(int load, int store, int advance);
+
+/// Tells where balanced branches open. One runs from a two-armed instruction
+/// to the last one before a product or a new condition.
+class BranchTracker {
+public:
+  bool opens(const MachineInst &inst, const InstrInfo &info) {
+    if (inst.opcode == opcode::Park || info.has(Multiplies))
+      open = false;
+    return info.has(TwoArmed) && !std::exchange(open, true);
+  }
+
+private:
+  bool open = false;
+};
+
+/// Names are taken in any letter case.
+llvm::Expected<std::unique_ptr<Target>> makeTarget(TargetOptions options);
+
+} // namespace karat
+
+#endif

@@ -1,0 +1,82 @@
+#include "Function.h"
+
+#include "karat/Dialect/Limb.h"
+
+using namespace karat;
+using namespace mlir;
+
+LogicalResult karat::verifyStraight(FuncOp function) {
+  if (!function.getBody().hasOneBlock())
+    return function.emitError("a kernel needs a body of one block");
+  return success();
+}
+
+FailureOr<Signature> karat::readSignature(FuncOp function) {
+  if (failed(verifyStraight(function)))
+    return failure();
+  Signature signature;
+  signature.name = function.getName();
+  signature.overlap = function->hasAttr(overlapAttribute);
+  bool wellFormed =
+      function.getNumResults() == 0 && function.getNumArguments() <= maxBuffers;
+  for (Type type : function.getArgumentTypes()) {
+    unsigned bits = 0;
+    if (auto operand = dyn_cast<limb::OperandType>(type))
+      bits = operand.getBits();
+    else if (auto result = dyn_cast<limb::ResultType>(type);
+             result && signature.results++ == signature.buffers())
+      bits = result.getBits();
+    wellFormed &= bits > 0 && bits <= maxValueBits;
+    signature.bits.push_back(int(bits));
+  }
+  if (!wellFormed || signature.results == 0)
+    return function.emitError("expected a function of up to ")
+           << maxBuffers << " buffers, results first, each of 1 to "
+           << maxValueBits << " bits; --karat-to-limb makes one";
+  return signature;
+}
+
+ImplicitLocOpBuilder karat::restart(FuncOp function, TypeRange arguments,
+                                    TypeRange results) {
+  function.eraseBody();
+  function.removeArgAttrsAttr();
+  function.removeResAttrsAttr();
+  function.setType(
+      FunctionType::get(function.getContext(), arguments, results));
+  return ImplicitLocOpBuilder::atBlockEnd(function.getLoc(),
+                                          function.addEntryBlock());
+}
+
+ImplicitLocOpBuilder karat::restart(FuncOp function,
+                                    const Signature &signature) {
+  MLIRContext *context = function.getContext();
+  SmallVector<Type> types;
+  for (auto [index, bits] : llvm::enumerate(signature.bits))
+    types.push_back(int(index) < signature.results
+                        ? Type(limb::ResultType::get(context, bits))
+                        : limb::OperandType::get(context, bits));
+  return restart(function, types, {});
+}
+
+ResultCoverage::ResultCoverage(const Signature &signature,
+                               const Target &target) {
+  for (int bits : ArrayRef(signature.bits).take_front(signature.results))
+    written.emplace_back(target.limbs(bits));
+}
+
+LogicalResult ResultCoverage::write(Operation *op, int buffer, int limb) {
+  if (limb < 0 || limb >= int(written[buffer].size()))
+    return op->emitOpError("reaches past its buffer");
+  if (written[buffer][limb])
+    return op->emitOpError("writes a limb for the second time");
+  written[buffer][limb] = true;
+  return success();
+}
+
+LogicalResult ResultCoverage::verifyComplete(FuncOp function) const {
+  for (auto [buffer, limbs] : llvm::enumerate(written))
+    if (auto gap = llvm::find(limbs, false); gap != limbs.end())
+      return function.emitError("limb ") << gap - limbs.begin() << " of result "
+                                         << buffer << " is never written";
+  return success();
+}

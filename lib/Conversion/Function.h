@@ -1,0 +1,41 @@
+// What the readers and writers of all levels share.
+
+#ifndef KARAT_LIB_CONVERSION_FUNCTION_H
+#define KARAT_LIB_CONVERSION_FUNCTION_H
+
+#include "karat/Conversion/Translate.h"
+
+namespace karat {
+
+/// No value in a kernel is wider.
+constexpr int maxValueBits = 4 * maxOperandBits;
+
+mlir::LogicalResult verifyStraight(FuncOp function);
+
+/// Reads the buffers from the arguments of a function of one block.
+mlir::FailureOr<Signature> readSignature(FuncOp function);
+
+/// Empties the function, gives it this type, and returns a builder in it.
+mlir::ImplicitLocOpBuilder restart(FuncOp function, mlir::TypeRange arguments,
+                                   mlir::TypeRange results);
+mlir::ImplicitLocOpBuilder restart(FuncOp function, const Signature &signature);
+
+inline int bufferIndex(mlir::Value buffer) {
+  return int(mlir::cast<mlir::BlockArgument>(buffer).getArgNumber());
+}
+
+/// Checks that each limb of each result is written once.
+class ResultCoverage {
+public:
+  ResultCoverage(const Signature &signature, const Target &target);
+
+  mlir::LogicalResult write(mlir::Operation *op, int buffer, int limb);
+  mlir::LogicalResult verifyComplete(FuncOp function) const;
+
+private:
+  std::vector<std::vector<bool>> written;
+};
+
+} // namespace karat
+
+#endif

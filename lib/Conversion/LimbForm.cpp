@@ -1,0 +1,140 @@
+#include "Function.h"
+
+#include "karat/Dialect/Limb.h"
+
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace karat;
+using namespace karat::limb;
+using namespace mlir;
+
+static std::optional<LimbOp> translate(Operation *source,
+                                       const DenseMap<Value, int> &ids) {
+  auto make = [&](LimbKind kind, ArrayRef<Value> operands) {
+    LimbOp op{kind};
+    for (auto [id, value] : llvm::zip(op.operand, operands))
+      id = value ? ids.lookup(value) : none;
+    return op;
+  };
+  auto plain = [&](LimbKind kind) {
+    return make(kind, llvm::to_vector(source->getOperands()));
+  };
+  auto access = [](LimbOp flat, auto op) {
+    flat.buffer = int16_t(bufferIndex(op.getBuffer()));
+    flat.index = int16_t(op.getIndex());
+    return flat;
+  };
+  return TypeSwitch<Operation *, std::optional<LimbOp>>(source)
+      .Case([&](LoadOp op) { return access({LimbKind::Load}, op); })
+      .Case([&](StoreOp op) {
+        return access(make(LimbKind::Store, op.getValue()), op);
+      })
+      .Case([&](MulOp) { return plain(LimbKind::Mul); })
+      .Case<AddOp, SubOp>([&](auto op) {
+        bool subtracts = isa<SubOp>(source);
+        LimbOp sum =
+            make(op.getFlip() ? LimbKind::Either
+                 : subtracts  ? LimbKind::Sub
+                              : LimbKind::Add,
+                 {op.getLhs(), op.getRhs(), op.getCarry(), op.getFlip()});
+        sum.inverted = op.getFlip() && subtracts;
+        return sum;
+      })
+      .Case([&](MaskOp) { return plain(LimbKind::Mask); })
+      .Case([&](TestOp) { return plain(LimbKind::Test); })
+      .Case([&](AndOp) { return plain(LimbKind::And); })
+      .Case([&](XorOp) { return plain(LimbKind::Xor); })
+      .Case([&](SignOp op) {
+        LimbOp sign = plain(LimbKind::Sign);
+        sign.bounded = op.getSmall();
+        return sign;
+      })
+      .Default(std::nullopt);
+}
+
+FailureOr<LimbProgram> karat::readLimbs(FuncOp function, const Target &target) {
+  FailureOr<Signature> signature = readSignature(function);
+  if (failed(signature))
+    return failure();
+  LimbProgram program{*signature, target.limbBits(), 1, {}};
+  ResultCoverage coverage(*signature, target);
+  DenseMap<Value, int> ids;
+  DenseMap<std::pair<int, int>, int> loaded;
+  for (Operation &source : function.front().without_terminator()) {
+    std::optional<LimbOp> op = translate(&source, ids);
+    if (!op && !isa<ZeroOp>(source))
+      return source.emitOpError("is not an op of the limb dialect");
+    for (Type type : source.getResultTypes())
+      if (!type.isInteger(1) && !type.isInteger(target.limbBits()))
+        return source.emitOpError("needs limbs of ")
+               << target.limbBits() << " bits for " << target.name;
+    if (!op) {
+      ids[source.getResult(0)] = zeroLimb;
+      continue;
+    }
+    if (op->kind == LimbKind::Either && !target.branchCycles)
+      return source.emitOpError("needs balanced branches, which ")
+             << target.name << " lacks";
+    if (op->kind == LimbKind::Store &&
+        failed(coverage.write(&source, op->buffer, op->index)))
+      return failure();
+    // An operand's limb is one value, however often it is loaded.
+    if (op->kind == LimbKind::Load)
+      if (auto [first, isNew] =
+              loaded.try_emplace({op->buffer, op->index}, program.numValues);
+          !isNew) {
+        ids[source.getResult(0)] = first->second;
+        continue;
+      }
+    for (auto [id, result] : llvm::zip(op->result, source.getResults()))
+      id = ids[result] = program.newValue();
+    program.ops.push_back(*op);
+  }
+  if (failed(coverage.verifyComplete(function)))
+    return failure();
+  return program;
+}
+
+static Operation *create(ImplicitLocOpBuilder &builder, const LimbOp &op,
+                         Type word, Value buffer, ArrayRef<Value> in) {
+  switch (op.kind) {
+  case LimbKind::Load:
+    return LoadOp::create(builder, word, buffer, op.index);
+  case LimbKind::Store:
+    return StoreOp::create(builder, in[0], buffer, op.index);
+  case LimbKind::Mul:
+    return MulOp::create(builder, word, word, in[0], in[1]);
+  case LimbKind::Add:
+  case LimbKind::Sub:
+  case LimbKind::Either:
+    if (op.kind == LimbKind::Sub || op.inverted)
+      return SubOp::create(builder, in[0], in[1], in[2], in[3]);
+    return AddOp::create(builder, in[0], in[1], in[2], in[3]);
+  case LimbKind::Mask:
+    return MaskOp::create(builder, word, in[0]);
+  case LimbKind::Test:
+    return TestOp::create(builder, in[0]);
+  case LimbKind::And:
+    return AndOp::create(builder, in[0], in[1]);
+  case LimbKind::Xor:
+    return XorOp::create(builder, in[0], in[1]);
+  case LimbKind::Sign:
+    return SignOp::create(builder, in[0], op.bounded);
+  }
+  llvm_unreachable("unknown kind");
+}
+
+void karat::writeLimbs(const LimbProgram &program, FuncOp function) {
+  ImplicitLocOpBuilder builder = restart(function, program.signature);
+  Type word = builder.getIntegerType(program.limbBits);
+  std::vector<Value> values(program.numValues);
+  values[zeroLimb] = ZeroOp::create(builder, word);
+  auto valueOf = [&](int id) { return id == none ? Value() : values[id]; };
+  for (const LimbOp &op : program.ops) {
+    Operation *made = create(builder, op, word, function.getArgument(op.buffer),
+                             llvm::map_to_vector(op.operand, valueOf));
+    for (auto [id, result] : llvm::zip(op.result, made->getResults()))
+      values[id] = result;
+  }
+  func::ReturnOp::create(builder);
+}

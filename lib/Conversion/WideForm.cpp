@@ -1,0 +1,204 @@
+#include "Function.h"
+
+#include "karat/Dialect/Karatsuba.h"
+#include "karat/Lowering/Lowering.h"
+#include "karat/Methods/Tree.h"
+
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace karat;
+using namespace karat::karatsuba;
+using namespace mlir;
+
+namespace {
+class WideReader {
+public:
+  explicit WideReader(const Target &target) : target(target) {}
+
+  FailureOr<WideProgram> read(FuncOp function) {
+    if (failed(verifyStraight(function)))
+      return failure();
+    if (function.getNumResults() == 0 ||
+        function.getNumResults() + function.getNumArguments() > maxBuffers)
+      return function.emitError("a kernel needs a result, and at most ")
+             << maxBuffers << " arguments and results together";
+    program.name = function.getName();
+    for (Value argument : function.getArguments()) {
+      if (failed(define(argument)))
+        return failure();
+      program.arguments.push_back(ids[argument]);
+    }
+    for (Operation &op : function.front().without_terminator())
+      if (failed(read(&op)))
+        return failure();
+    for (Value result : function.front().getTerminator()->getOperands())
+      program.results.push_back(ids[result]);
+    return std::move(program);
+  }
+
+private:
+  LogicalResult define(Value value) {
+    auto type = dyn_cast<IntegerType>(value.getType());
+    if (!type || !type.isSignless() || type.getWidth() == 0 ||
+        type.getWidth() > maxValueBits)
+      return emitError(value.getLoc(), "expected an integer of 1 to ")
+             << maxValueBits << " bits, not " << value.getType();
+    ids[value] = program.newValue(int(type.getWidth()));
+    return success();
+  }
+
+  WideOp make(WideKind kind, ArrayRef<Value> operands,
+              ValueRange addends = {}) const {
+    WideOp op{kind};
+    int *next = op.operand;
+    for (Value value : operands)
+      *next++ = value ? ids.lookup(value) : none;
+    for (Value value : addends)
+      *next++ = ids.lookup(value);
+    return op;
+  }
+
+  std::optional<WideOp> translate(Operation *source) const {
+    auto plain = [&](WideKind kind) {
+      return make(kind, llvm::to_vector(source->getOperands()));
+    };
+    return TypeSwitch<Operation *, std::optional<WideOp>>(source)
+        .Case([&](MulOp) { return plain(WideKind::Mul); })
+        .Case([&](SqrOp op) {
+          return make(WideKind::Sqr, {op.getInput(), {}}, op.getAddends());
+        })
+        .Case([&](ZeroOp) { return plain(WideKind::Zero); })
+        .Case([&](SplitOp op) {
+          WideOp split = plain(WideKind::Split);
+          split.offset = int(op.getOffset());
+          split.bounded = op.getExact();
+          return split;
+        })
+        .Case([&](JoinOp) { return plain(WideKind::Join); })
+        .Case([&](DifferenceOp) { return plain(WideKind::Difference); })
+        .Case([&](AccumulateOp op) {
+          WideOp sum =
+              make(op.getFlip()    ? WideKind::Either
+                   : op.getMinus() ? WideKind::Sub
+                                   : WideKind::Add,
+                   {op.getLhs(), op.getRhs(), op.getCarry(), op.getFlip()});
+          sum.inverted = op.getFlip() && op.getMinus();
+          return sum;
+        })
+        .Case([&](KeepOp) { return plain(WideKind::And); })
+        .Case([&](InvertOp) { return plain(WideKind::Xor); })
+        .Case([&](SpreadOp) { return plain(WideKind::Spread); })
+        .Case([&](ExtendOp op) {
+          WideOp extend = plain(WideKind::Extend);
+          extend.bounded = op.getSmall();
+          return extend;
+        })
+        .Default(std::nullopt);
+  }
+
+  LogicalResult readProduct(Operation *source, WideOp &op) const {
+    Shape shape = shapeOf(program, op, target.limbBits());
+    if (shape.longer() > target.limbs(maxOperandBits))
+      return source->emitOpError("has an operand past the limit of ")
+             << maxOperandBits << " bits";
+    if (std::max(shape.addends[0], shape.addends[1]) > shape.longer() + 1)
+      return source->emitOpError(
+          "has an addend more than a limb longer than its operands");
+    auto recipe = source->getAttrOfType<StringAttr>("leaf");
+    if (!recipe)
+      return success();
+    llvm::Expected<const Leaf *> leaf =
+        getLeaf(target.arithmetic, shape, recipe);
+    if (!leaf)
+      return source->emitError(toString(leaf.takeError()));
+    op.leaf = *leaf;
+    return success();
+  }
+
+  LogicalResult read(Operation *source) {
+    std::optional<WideOp> op = translate(source);
+    if (!op)
+      return source->emitOpError("is not supported in a kernel");
+    for (auto [id, value] : llvm::zip(op->result, source->getResults())) {
+      if (failed(define(value)))
+        return failure();
+      id = ids[value];
+    }
+    if (op->isProduct() && failed(readProduct(source, *op)))
+      return failure();
+    if (op->kind == WideKind::Either && !target.branchCycles)
+      return source->emitOpError("needs balanced branches, which ")
+             << target.name << " lacks";
+    if (StringRef why = whyNotLowerable(program, *op, target.limbBits());
+        !why.empty())
+      return source->emitOpError(why) << "; a limb of " << target.name << " is "
+                                      << target.limbBits() << " bits";
+    program.ops.push_back(*op);
+    return success();
+  }
+
+  const Target &target;
+  WideProgram program;
+  DenseMap<Value, int> ids;
+};
+} // namespace
+
+FailureOr<WideProgram> karat::readWide(FuncOp function, const Target &target) {
+  return WideReader(target).read(function);
+}
+
+static Operation *create(ImplicitLocOpBuilder &builder, const WideOp &op,
+                         Type type, ArrayRef<Value> in) {
+  SmallVector<Value, 2> addends;
+  llvm::copy_if(in.drop_front(2), std::back_inserter(addends),
+                [](Value value) { return bool(value); });
+  StringAttr leaf = op.leaf ? builder.getStringAttr(op.leaf->recipe) : nullptr;
+  switch (op.kind) {
+  case WideKind::Zero:
+    return ZeroOp::create(builder, type);
+  case WideKind::Mul:
+    return MulOp::create(builder, type, in[0], in[1], addends, leaf);
+  case WideKind::Sqr:
+    return SqrOp::create(builder, type, in[0], addends, leaf);
+  case WideKind::Split:
+    return SplitOp::create(builder, type, in[0], op.offset, op.bounded);
+  case WideKind::Join:
+    return JoinOp::create(builder, type, in[0], in[1]);
+  case WideKind::Difference:
+    return DifferenceOp::create(builder, in[0], in[1]);
+  case WideKind::Add:
+  case WideKind::Sub:
+  case WideKind::Either:
+    return AccumulateOp::create(builder, in[0], in[1], in[2], in[3],
+                                op.kind == WideKind::Sub || op.inverted);
+  case WideKind::And:
+    return KeepOp::create(builder, in[0], in[1]);
+  case WideKind::Xor:
+    return InvertOp::create(builder, in[0], in[1]);
+  case WideKind::Spread:
+    return SpreadOp::create(builder, type, in[0]);
+  case WideKind::Extend:
+    return ExtendOp::create(builder, type, in[0], op.bounded);
+  }
+  llvm_unreachable("unknown kind");
+}
+
+void karat::writeWide(const WideProgram &program, FuncOp function) {
+  FunctionType type = function.getFunctionType();
+  ImplicitLocOpBuilder builder =
+      restart(function, type.getInputs(), type.getResults());
+  std::vector<Value> values(program.bits.size());
+  auto valueOf = [&](int id) { return id == none ? Value() : values[id]; };
+  for (auto [id, argument] :
+       llvm::zip_equal(program.arguments, function.getArguments()))
+    values[id] = argument;
+  for (const WideOp &op : program.ops) {
+    Operation *made =
+        create(builder, op, builder.getIntegerType(program.bits[op.result[0]]),
+               llvm::map_to_vector(op.operand, valueOf));
+    for (auto [id, result] : llvm::zip(op.result, made->getResults()))
+      values[id] = result;
+  }
+  func::ReturnOp::create(builder,
+                         llvm::map_to_vector(program.results, valueOf));
+}

@@ -1,0 +1,49 @@
+#include "karat/Dialect/Machine.h"
+
+#include "mlir/IR/DialectImplementation.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+using namespace karat;
+using namespace karat::machine;
+
+#include "karat/Dialect/MachineDialect.cpp.inc"
+#define GET_TYPEDEF_CLASSES
+#include "karat/Dialect/MachineTypes.cpp.inc"
+#define GET_OP_CLASSES
+#include "karat/Dialect/MachineOps.cpp.inc"
+
+void MachineDialect::initialize() {
+  addTypes<
+#define GET_TYPEDEF_LIST
+#include "karat/Dialect/MachineTypes.cpp.inc"
+      >();
+  addOperations<
+#define GET_OP_LIST
+#include "karat/Dialect/MachineOps.cpp.inc"
+      >();
+}
+
+bool machine::mayBeRegister(Type type, unsigned number) {
+  auto physical = dyn_cast<PhysicalType>(type);
+  return physical ? physical.getNumber() == number : isa<VirtualType>(type);
+}
+
+/// A flag or a physical register is a type, so a value is overwritten by the
+/// next result of its type. Each def looks ahead as far as its last use.
+LogicalResult machine::verifyInstruction(Operation *op) {
+  for (Value result : op->getResults()) {
+    if (!isa<CarryType, PhysicalType>(result.getType()))
+      continue;
+    size_t unseen = result.getNumUses();
+    for (Operation *next = op->getNextNode(); next && unseen;
+         next = next->getNextNode()) {
+      unseen -= llvm::count(next->getOperands(), result);
+      if (unseen &&
+          llvm::is_contained(next->getResultTypes(), result.getType()))
+        return next->emitOpError("overwrites ")
+               << result.getType() << " while its value is still needed";
+    }
+  }
+  return success();
+}

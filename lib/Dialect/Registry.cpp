@@ -1,0 +1,42 @@
+#include "karat/Dialect/Registry.h"
+#include "karat/Dialect/Karatsuba.h"
+#include "karat/Dialect/Machine.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+
+// The targets' dialects are all generated, and the passes make their ops by
+// name, so no other file needs their classes.
+#include "karat/Dialect/A64Dialect.h.inc"
+#include "karat/Dialect/AVRDialect.h.inc"
+#define GET_OP_CLASSES
+#include "karat/Dialect/A64Ops.h.inc"
+#define GET_OP_CLASSES
+#include "karat/Dialect/AVROps.h.inc"
+
+#include "karat/Dialect/A64Dialect.cpp.inc"
+#include "karat/Dialect/AVRDialect.cpp.inc"
+#define GET_OP_CLASSES
+#include "karat/Dialect/A64Ops.cpp.inc"
+#define GET_OP_CLASSES
+#include "karat/Dialect/AVROps.cpp.inc"
+
+void karat::avr::AVRDialect::initialize() {
+  addOperations<
+#define GET_OP_LIST
+#include "karat/Dialect/AVROps.cpp.inc"
+      >();
+}
+
+void karat::a64::A64Dialect::initialize() {
+  addOperations<
+#define GET_OP_LIST
+#include "karat/Dialect/A64Ops.cpp.inc"
+      >();
+}
+
+void karat::registerDialects(mlir::DialectRegistry &registry) {
+  registry.insert<mlir::arith::ArithDialect, mlir::func::FuncDialect,
+                  karatsuba::KaratsubaDialect, limb::LimbDialect,
+                  machine::MachineDialect, avr::AVRDialect, a64::A64Dialect>();
+}

@@ -1,0 +1,101 @@
+#include "karat/Driver/Output.h"
+#include "karat/Solver/Smt.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/JSON.h"
+
+#include <map>
+
+using namespace karat;
+using namespace llvm;
+
+/// From the printed assembly, so that the names are the ones a reader sees.
+static Expected<std::map<std::string, int>>
+countMnemonics(const Kernel &kernel, const Target &target) {
+  Expected<std::string> assembly =
+      emitCode(kernel.function, target, CodeFormat::Assembly);
+  if (!assembly)
+    return assembly.takeError();
+  std::map<std::string, int> counts;
+  for (StringRef line : split(*assembly, '\n'))
+    if (line.consume_front("\t") && !line.empty() && isAlpha(line[0]))
+      ++counts[line.take_until(isSpace).str()];
+  return counts;
+}
+
+static void printSolver(json::OStream &json, const SolverReport &report) {
+  auto known = [](int figure) {
+    return figure == none ? json::Value(nullptr) : json::Value(figure);
+  };
+  json.attributeObject("gained", [&] {
+    json.attribute("order_cycles", report.orderGain);
+    json.attribute("spill_cycles", report.spillGain);
+    json.attribute("pair_cycles", report.pairGain);
+    json.attribute("registers", report.registerGain);
+  });
+  json.attribute("spill_cycles", report.traffic);
+  json.attribute("lower_bound", known(report.trafficBound.value_or(none)));
+  json.attribute("optimal", report.trafficBound == report.traffic);
+  json.attributeArray("nodes", [&] {
+    for (const SolverReport::Node &node : report.nodes)
+      json.object([&] {
+        json.attribute("k", node.half);
+        json.attribute("registers", known(node.registers));
+        json.attribute("registers_with_reloads",
+                       known(node.registersWithReloads));
+        json.attribute("reloads", known(node.reloads));
+      });
+  });
+}
+
+static Error printKernel(json::OStream &json, const Kernel &kernel,
+                         const Target &target, StringRef version) {
+  Expected<std::map<std::string, int>> counts = countMnemonics(kernel, target);
+  if (!counts)
+    return counts.takeError();
+  const NativeCode &code = kernel.function.code;
+  json.object([&] {
+    json.attribute("symbol", kernel.signature.name);
+    json.attribute("target", target.name);
+    json.attribute("cpu", target.cpu);
+    json.attribute("cycles", code.cycles);
+    json.attribute("body_cycles", code.bodyCycles);
+    json.attribute("cycles_modelled", !target.exactCycles);
+    json.attribute("bytes", codeBytes(code, target));
+    json.attribute("stack", code.stackBytes);
+    json.attributeObject("instructions", [&] {
+      for (const auto &[mnemonic, count] : *counts)
+        json.attribute(mnemonic, count);
+    });
+    json.attribute("peak_live_registers", kernel.peakLiveRegisters);
+    json.attribute("spills", kernel.spills);
+    json.attribute("reloads", kernel.reloads);
+    json.attribute("branch_free", !kernel.hasBranches);
+    json.attribute("overlap", kernel.signature.overlap);
+    json.attribute("proof", kernel.proved ? "proved" : "skipped");
+    json.attributeObject("solver", [&] {
+      json.attribute("version", version);
+      json.attribute("used", kernel.plan.solver.has_value());
+      printSolver(json, kernel.plan.solver.value_or(SolverReport()));
+    });
+  });
+  return Error::success();
+}
+
+Expected<std::string> karat::renderReport(ArrayRef<Kernel> kernels,
+                                          const Target &target) {
+  Expected<std::string> version = solverVersion();
+  if (!version)
+    return version.takeError();
+  std::string text;
+  raw_string_ostream os(text);
+  json::OStream json(os, /*IndentSize=*/2);
+  if (kernels.size() > 1)
+    json.arrayBegin();
+  for (const Kernel &kernel : kernels)
+    if (Error error = printKernel(json, kernel, target, *version))
+      return error;
+  if (kernels.size() > 1)
+    json.arrayEnd();
+  return text + "\n";
+}

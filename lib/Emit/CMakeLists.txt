@@ -1,0 +1,1 @@
+karat_library(KaratEmit MachineIR.cpp LINK KaratTarget)

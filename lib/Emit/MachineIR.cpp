@@ -1,0 +1,192 @@
+#include "karat/Emit/MachineIR.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/CodeGen/LivePhysRegs.h"
+#include "llvm/CodeGen/MIRPrinter.h"
+#include "llvm/CodeGen/MachineFrameInfo.h"
+#include "llvm/CodeGen/MachineInstrBuilder.h"
+#include "llvm/CodeGen/MachineModuleInfo.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/IR/Module.h"
+#include "llvm/InitializePasses.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+using karat::internalError;
+using karat::NativeOperand;
+
+namespace {
+class FunctionBuilder {
+public:
+  explicit FunctionBuilder(MachineFunction &function)
+      : function(function), instrs(*function.getSubtarget().getInstrInfo()) {
+    for (unsigned opcode = 0; opcode < instrs.getNumOpcodes(); ++opcode)
+      opcodes[instrs.getName(opcode)] = opcode;
+    const TargetRegisterInfo &info = *function.getSubtarget().getRegisterInfo();
+    for (unsigned reg = 1; reg < info.getNumRegs(); ++reg)
+      registers[info.getName(reg)] = reg;
+  }
+
+  Error build(const karat::NativeCode &code) {
+    function.getProperties().setNoVRegs().setNoPHIs().resetIsSSA();
+    function.getRegInfo().freezeReservedRegs();
+    for (const MCCFIInstruction &info : code.frameInfo)
+      (void)function.addFrameInst(info);
+    for (size_t i = 0; i < code.blocks.size(); ++i) {
+      blocks.push_back(function.CreateMachineBasicBlock());
+      function.push_back(blocks.back());
+    }
+    for (auto [block, insts] : zip_equal(blocks, code.blocks)) {
+      for (const karat::NativeInst &inst : insts)
+        if (Error error = append(*block, inst))
+          return error;
+      if (block->empty() || !block->back().isBarrier())
+        block->addSuccessor(block->getNextNode());
+    }
+    for (MachineBasicBlock *block : reverse(blocks))
+      recomputeLiveIns(*block);
+
+    std::string complaints;
+    raw_string_ostream os(complaints);
+    if (!function.verify(nullptr, nullptr, &os, /*AbortOnError=*/false))
+      return internalError(
+          "LLVM's verifier rejects the kernel: " +
+          karat::quote(StringRef(complaints)
+                           .substr(complaints.find("Bad machine code"))));
+    return Error::success();
+  }
+
+private:
+  Error append(MachineBasicBlock &block, const karat::NativeInst &inst) {
+    auto opcode = opcodes.find(inst.opcode);
+    if (opcode == opcodes.end())
+      return internalError("LLVM has no instruction " + inst.opcode);
+    const MCInstrDesc &description = instrs.get(opcode->second);
+    MachineInstrBuilder made = BuildMI(&block, DebugLoc(), description);
+    if (made->isCFIInstruction()) {
+      made.addCFIIndex(inst.operands[0].value);
+      return Error::success();
+    }
+    // The printer would drop it without a word.
+    if (description.isPseudo())
+      return internalError(inst.opcode + " is a pseudo-instruction");
+    for (auto [index, operand] : enumerate(inst.operands)) {
+      if (operand.kind == NativeOperand::Immediate) {
+        made.addImm(operand.value);
+      } else if (operand.kind == NativeOperand::Block) {
+        made.addMBB(blocks[operand.value]);
+        block.addSuccessor(blocks[operand.value]);
+      } else {
+        made.addReg(
+            registers.lookup(operand.name),
+            getDefRegState(index < description.getNumDefs()) |
+                getUndefRegState(operand.kind == NativeOperand::Undefined));
+      }
+    }
+    return Error::success();
+  }
+
+  MachineFunction &function;
+  const TargetInstrInfo &instrs;
+  StringMap<unsigned> opcodes, registers;
+  std::vector<MachineBasicBlock *> blocks;
+};
+} // namespace
+
+static Expected<std::unique_ptr<TargetMachine>>
+makeMachine(const karat::Target &target) {
+  [[maybe_unused]] static const bool initialized = [] {
+    InitializeAllTargetInfos();
+    InitializeAllTargets();
+    InitializeAllTargetMCs();
+    InitializeAllAsmPrinters();
+    initializeCore(*PassRegistry::getPassRegistry());
+    initializeAnalysis(*PassRegistry::getPassRegistry());
+    initializeCodeGen(*PassRegistry::getPassRegistry());
+    return true;
+  }();
+  Triple triple(target.triple);
+  std::string why;
+  const Target *backEnd = TargetRegistry::lookupTarget(triple, why);
+  if (!backEnd)
+    return karat::badInput("this LLVM was built without " + target.name);
+  TargetOptions options;
+  options.MCOptions.AsmVerbose = false;
+  return std::unique_ptr<TargetMachine>(backEnd->createTargetMachine(
+      triple, target.cpu, "", options, std::nullopt));
+}
+
+/// The IR function that stands behind a machine function.
+static Function &declare(Module &module, const karat::NativeFunction &native,
+                         const karat::Target &target) {
+  LLVMContext &context = module.getContext();
+  SmallVector<Type *> pointers(native.pointers, PointerType::get(context, 0));
+  Function *function = Function::Create(
+      FunctionType::get(Type::getVoidTy(context), pointers, false),
+      Function::ExternalLinkage, native.name, module);
+  new UnreachableInst(context, BasicBlock::Create(context, "", function));
+  function->setDoesNotThrow();
+  function->addFnAttr("target-cpu", target.cpu);
+  if (native.code.hasLandingPad) {
+    function->setUWTableKind(UWTableKind::Async);
+    if (!module.getModuleFlag("branch-target-enforcement"))
+      module.addModuleFlag(Module::Min, "branch-target-enforcement", 1);
+  }
+  return *function;
+}
+
+/// GNU as 2.40 knows no AArch64 build attributes. They only repeat the
+/// property note.
+static std::string withoutBuildAttributes(StringRef assembly) {
+  std::string kept;
+  for (StringRef line : split(assembly.rtrim('\n'), '\n'))
+    if (!line.starts_with("\t.aeabi_"))
+      kept.append(line).push_back('\n');
+  return kept;
+}
+
+Expected<std::string> karat::emitCode(ArrayRef<NativeFunction> functions,
+                                      const Target &target, CodeFormat format) {
+  Expected<std::unique_ptr<TargetMachine>> machine = makeMachine(target);
+  if (!machine)
+    return machine.takeError();
+  LLVMContext context;
+  Module module("karat", context);
+  module.setTargetTriple((*machine)->getTargetTriple());
+  module.setDataLayout((*machine)->createDataLayout());
+
+  SmallString<0> output;
+  raw_svector_ostream os(output);
+  legacy::PassManager passes;
+  auto *holder = new MachineModuleInfoWrapperPass(machine->get());
+  passes.add(holder);
+  MachineModuleInfo &info = holder->getMMI();
+  for (const NativeFunction &native : functions) {
+    MachineFunction &function =
+        info.getOrCreateMachineFunction(declare(module, native, target));
+    if (Error error = FunctionBuilder(function).build(native.code))
+      return error;
+  }
+
+  if (format == CodeFormat::MachineIR) {
+    printMIR(os, module);
+    for (Function &function : module)
+      printMIR(os, info, *info.getMachineFunction(function));
+  } else if ((*machine)->addAsmPrinter(passes, os, nullptr,
+                                       format == CodeFormat::Object
+                                           ? CodeGenFileType::ObjectFile
+                                           : CodeGenFileType::AssemblyFile,
+                                       info.getContext())) {
+    return internalError("LLVM has no printer for " + target.triple);
+  } else {
+    passes.run(module);
+  }
+  return format == CodeFormat::Assembly ? withoutBuildAttributes(output)
+                                        : output.str().str();
+}

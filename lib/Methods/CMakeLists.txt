@@ -1,0 +1,9 @@
+karat_library(KaratMethods
+  Expand.cpp
+  Leaf.cpp
+  LeafBuilder.cpp
+  Network.cpp
+  NodeGraph.cpp
+  OperandScanning.cpp
+  ProductScanning.cpp
+  LINK KaratSupport)

@@ -1,0 +1,324 @@
+// Writes a tree of methods out as wide ops, one node's steps after another.
+
+#include "karat/Methods/Node.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace karat;
+using namespace llvm;
+
+namespace {
+/// a, b or `none`, and two addends or `none`.
+using Operands = std::array<int, 4>;
+
+struct Expander {
+  /// Returns a value of `tree.shape.result()` limbs.
+  int expand(const MethodTree &tree, Operands operands);
+  int expandLopsided(const MethodTree &tree, Operands operands);
+
+  /// `count` limbs of `x` from `first`, zero-filled; `none` if there are none.
+  int part(int x, int first, int count) {
+    return count > 0 ? out.split(x, first * limbBits, count * limbBits) : none;
+  }
+
+  WideProgram &out;
+  int limbBits;
+};
+
+class NodeWriter {
+public:
+  NodeWriter(Expander &expander, const MethodTree &tree, Operands operands)
+      : expander(expander), out(expander.out), tree(tree),
+        choices(tree.choices), graph(buildNodeGraph(tree.shape, choices)),
+        half(graph.half), values(graph.limbs.size(), none) {
+    if (choices.swapOperands && !tree.shape.isSquare())
+      std::swap(operands[0], operands[1]);
+    setHalves(word::LowA, operands[0]);
+    setHalves(word::LowB, operands[1]);
+    for (int i = 0; i < 6; ++i)
+      values[word::FirstAddend + i] =
+          expander.part(operands[2 + i / 3], i % 3 * half,
+                        graph.limbs[word::FirstAddend + i]);
+    uncounted = int(graph.counter.carries.size());
+    maskPending = graph.counter.mask.has_value();
+  }
+
+  int write() {
+    StepOrder order = orderSteps(graph, choices.order);
+    for (ArrayRef<uint8_t> rest = order; !rest.empty();) {
+      const Step &first = graph.steps[rest[0]];
+      size_t count = 1;
+      if (first.block == none) {
+        writeMainStep(first.id);
+      } else if (first.block == 3) {
+        writeTopSum(first);
+      } else {
+        while (count < rest.size() &&
+               graph.steps[rest[count]].block == first.block)
+          ++count;
+        writeSums(rest.take_front(count));
+      }
+      rest = rest.drop_front(count);
+    }
+    int result = none;
+    for (int id : graph.result)
+      if (id != none)
+        result = out.join(result, values[id]);
+    return result;
+  }
+
+private:
+  void setHalves(int low, int whole) {
+    values[low] = expander.part(whole, 0, graph.limbs[low]);
+    values[low + 1] = expander.part(whole, half, graph.limbs[low + 1]);
+  }
+
+  int bit(int id) {
+    if (id == none)
+      return none;
+    if (values[id] == none)
+      values[id] =
+          out.mask(id == word::BothSigns ? WideKind::And : WideKind::Xor,
+                   values[word::SignA], values[word::SignB]);
+    return values[id];
+  }
+
+  void writeMainStep(uint8_t id) {
+    using namespace word;
+    if (id == step::DifferenceA || id == step::DifferenceB)
+      return writeDifference(id == step::DifferenceB);
+    Operands operands = {values[LowA], values[LowB], none, none};
+    if (id == step::High)
+      operands = {values[HighA], values[HighB],
+                  graph.children[id].addends[0] ? values[LowHigh] : none, none};
+    if (id == step::Middle) {
+      operands = {values[DifferenceA], values[DifferenceB], none, none};
+      for (auto [index, addend] : enumerate(graph.middleAddends))
+        operands[2 + index] = values[addend];
+    }
+    setHalves(LowLow + 2 * id, expander.expand(tree.children[id], operands));
+  }
+
+  void writeDifference(bool ofB) {
+    int low = ofB ? word::LowB : word::LowA;
+    int x = values[low], y = expander.part(values[low + 1], 0, half);
+    if (ofB ? choices.reverseB : choices.reverseA)
+      std::swap(x, y);
+    std::pair<int, int> result;
+    if (graph.variant == Variant::Additive) {
+      result = out.accumulate(WideKind::Add, x, y);
+    } else if (graph.variant == Variant::Signed) {
+      result = out.accumulate(WideKind::Sub, x, y);
+    } else if (graph.variant == Variant::Mixed && ofB) {
+      // ~(x - y - 1) is y - x.
+      int sign = values[word::SignA];
+      auto [raw, borrow] = out.accumulate(WideKind::Sub, x, y, sign);
+      result.first = out.mask(WideKind::Xor, raw, sign);
+      result.second = out.mask(WideKind::Xor, borrow, sign);
+    } else {
+      result = out.appendWithBit({WideKind::Difference, {x, y, none, none}});
+    }
+    std::tie(values[word::DifferenceA + ofB], values[word::SignA + ofB]) =
+        result;
+    bool multipliesSigns = graph.variant == Variant::Absolute ||
+                           graph.variant == Variant::Branched;
+    if (multipliesSigns && values[word::SignA] != none &&
+        values[word::SignB] != none)
+      bit(word::SignsDiffer);
+  }
+
+  /// The sums of one block that follow each other, slice by slice.
+  void writeSums(ArrayRef<uint8_t> indices) {
+    int length = indices.size() > 1 && choices.slice > 0 ? choices.slice : half;
+    SmallVector<int, 8> carries(indices.size());
+    SmallVector<std::pair<int, int>, 8> slices;
+    for (int first = 0; first < half; first += length) {
+      int count = std::min(length, half - first);
+      slices.clear();
+      auto operand = [&](const Term &term) {
+        auto *fresh = find_if(
+            slices, [&](auto &made) { return made.first == term.word; });
+        if (fresh != slices.end())
+          return fresh->second;
+        if (term.word == word::Zero)
+          return out.zero(count * expander.limbBits);
+        int value = expander.part(values[term.word], first, count);
+        if (term.masking == WideKind::And || term.masking == WideKind::Xor)
+          return out.mask(term.masking, value, bit(term.bit));
+        return value;
+      };
+      for (auto [index, carry] : zip_equal(indices, carries)) {
+        const Step &step = graph.steps[index];
+        int carryIn = first ? carry : bit(step.carryIn);
+        int x = operand(step.x), y = operand(step.y), sum = none;
+        std::tie(sum, carry) = accumulate(step.kind, x, y, carryIn);
+        slices.emplace_back(step.defs[0], sum);
+        values[step.defs[0]] = out.join(values[step.defs[0]], sum);
+        if (first + count == half)
+          noteCarry(step.carryOut, carry);
+      }
+    }
+  }
+
+  /// Counts a carry while it is still in the flag, if it is the counter's.
+  void noteCarry(Carry carry, int value) {
+    values[carry.bit] = value;
+    const TopCounter &plan = graph.counter;
+    if (none_of(plan.carries, [&](Carry c) { return c.bit == carry.bit; }))
+      return;
+    int sign = carry.sign * plan.sign, width = expander.limbBits;
+    // A mask is minus its bit, so it rides along with a carry of the other
+    // sign, or else seeds the counter.
+    int maskSign = maskIsReady() ? plan.mask->sign * plan.sign : 0;
+    if (counter == none && sign < 0) {
+      counter = out.spread(value, width);
+    } else {
+      if (counter == none)
+        counter = maskSign < 0 ? takeMask() : out.zero(width);
+      int rider = maskIsReady() && sign && maskSign == -sign ? takeMask()
+                                                             : out.zero(width);
+      WideKind kind = !sign      ? WideKind::Either
+                      : sign > 0 ? WideKind::Add
+                                 : WideKind::Sub;
+      counter = accumulate(kind, counter, rider, value).first;
+    }
+    if (--uncounted == 0 && (!maskPending || maskIsReady()))
+      closeCounter();
+  }
+
+  std::pair<int, int> accumulate(WideKind kind, int x, int y, int carry) {
+    WideOp op{kind, {x, y, carry, none}};
+    if (kind == WideKind::Either) {
+      op.operand[3] = bit(word::SignsDiffer);
+      op.inverted = choices.reverseA == choices.reverseB;
+    }
+    return out.appendWithBit(op);
+  }
+
+  bool maskIsReady() const {
+    return maskPending && values[word::SignA] != none &&
+           (graph.shape.isSquare() || values[word::SignB] != none);
+  }
+
+  int takeMask() {
+    maskPending = false;
+    return out.spread(bit(graph.counter.mask->bit), expander.limbBits);
+  }
+
+  /// Done early, because it clobbers the carry of the chain that follows.
+  void closeCounter() {
+    if (maskPending) {
+      bool adds = graph.counter.mask->sign == graph.counter.sign;
+      if (counter == none)
+        counter = out.zero(expander.limbBits);
+      int mask = takeMask();
+      counter =
+          out.accumulate(adds ? WideKind::Sub : WideKind::Add, counter, mask)
+              .first;
+    }
+    int width = graph.limbs[graph.result[3]] * expander.limbBits;
+    WideOp extend{WideKind::Extend, {counter, none, none, none}};
+    extend.bounded = graph.counter.bounded;
+    extended = counter == none ? out.zero(width) : out.append(extend, width);
+  }
+
+  void writeTopSum(const Step &step) {
+    if (extended == none)
+      closeCounter();
+    int high = values[word::HighHigh], limbs = graph.limbs[step.defs[0]];
+    high = high == none ? out.zero(limbs * expander.limbBits)
+                        : expander.part(high, 0, limbs);
+    values[step.defs[0]] =
+        out.accumulate(step.kind, high, extended, bit(step.carryIn)).first;
+  }
+
+  Expander &expander;
+  WideProgram &out;
+  const MethodTree &tree;
+  const NodeChoices &choices;
+  const NodeGraph graph;
+  const int half;
+  SmallVector<int, 64> values;
+  int counter = none, extended = none, uncounted = 0;
+  bool maskPending = false;
+};
+} // namespace
+
+/// Where only the longer operand A is split, A B = Al B + x Ah B, and the first
+/// product's high part enters the second as an addend.
+static int lopsidedCut(Shape shape) { return (shape.longer() + 1) / 2; }
+
+SmallVector<Shape, 3> karat::childShapes(Shape shape,
+                                         const NodeChoices &choices) {
+  if (suitsKaratsuba(shape))
+    return SmallVector<Shape, 3>(
+        ArrayRef(buildNodeGraph(shape, choices).children));
+  int cut = lopsidedCut(shape);
+  Shape low{cut, shape.shorter()};
+  Shape high{shape.longer() - cut, shape.shorter(), {shape.shorter(), 0}};
+  return {low, high};
+}
+
+int Expander::expandLopsided(const MethodTree &tree, Operands operands) {
+  Shape shape = tree.shape;
+  if (shape.a < shape.b)
+    std::swap(operands[0], operands[1]);
+  int cut = lopsidedCut(shape);
+  int low = expand(tree.children[0],
+                   {part(operands[0], 0, cut), operands[1], none, none});
+  int high = expand(tree.children[1],
+                    {part(operands[0], cut, shape.longer() - cut), operands[1],
+                     part(low, cut, shape.shorter()), none});
+  int sum = part(out.join(part(low, 0, cut), high), 0, shape.result());
+  for (int addend : {operands[2], operands[3]})
+    if (addend != none)
+      sum = out.accumulate(WideKind::Add, sum, part(addend, 0, shape.result()))
+                .first;
+  return sum;
+}
+
+int Expander::expand(const MethodTree &tree, Operands operands) {
+  if (tree.isKaratsuba())
+    return NodeWriter(*this, tree, operands).write();
+  if (!tree.leaf)
+    return expandLopsided(tree, operands);
+  WideOp op{tree.shape.isSquare() ? WideKind::Sqr : WideKind::Mul};
+  copy(operands, op.operand);
+  op.leaf = tree.leaf;
+  return out.append(op, tree.shape.result() * limbBits);
+}
+
+Shape karat::shapeOf(const WideProgram &program, const WideOp &op,
+                     int limbBits) {
+  auto limbs = [&](int index) {
+    int value = op.operand[index];
+    return value == none ? 0 : limbsFor(program.bits[value], limbBits);
+  };
+  return {limbs(0), limbs(1), {limbs(2), limbs(3)}};
+}
+
+void karat::expandProducts(const WideProgram &source,
+                           ArrayRef<MethodTree> trees, int limbBits,
+                           WideProgram &expanded) {
+  expanded = source;
+  expanded.ops.clear();
+  Expander expander{expanded, limbBits};
+  for (const WideOp &op : source.ops) {
+    if (!op.isProduct() || op.leaf) {
+      expanded.ops.push_back(op);
+      continue;
+    }
+    Operands operands;
+    for (auto [whole, given] : zip_equal(operands, op.operand))
+      whole =
+          given == none
+              ? none
+              : expander.part(given, 0, limbsFor(source.bits[given], limbBits));
+    WideOp fit{
+        WideKind::Split,
+        {expander.expand(trees.consume_front(), operands), none, none, none},
+        {op.result[0], none}};
+    fit.bounded = true;
+    expanded.ops.push_back(fit);
+  }
+}

@@ -1,0 +1,53 @@
+#include "LeafBuilder.h"
+
+#include <map>
+#include <mutex>
+
+using namespace karat;
+using namespace llvm;
+
+namespace {
+struct LeafMethod {
+  StringRef name;
+  Limbs (*build)(LeafBuilder &);
+};
+} // namespace
+
+static constexpr LeafMethod methods[] = {
+    {operandScanning, buildOperandScanning},
+    {productScanning, buildProductScanning},
+};
+
+std::vector<StringRef> karat::leafMethods() {
+  std::vector<StringRef> names;
+  for (const LeafMethod &method : methods)
+    names.push_back(method.name);
+  return names;
+}
+
+static Expected<Limbs> build(LeafBuilder &builder, StringRef recipe) {
+  for (const LeafMethod &method : methods)
+    if (recipe == method.name)
+      return method.build(builder);
+  if (!recipe.contains('*'))
+    return badInput("unknown leaf " + quote(recipe));
+  return buildNetwork(builder, recipe);
+}
+
+Expected<const Leaf *> karat::getLeaf(Arithmetic arithmetic, Shape shape,
+                                      StringRef recipe) {
+  static std::mutex mutex;
+  static std::map<std::tuple<Arithmetic, Shape, std::string>, Leaf> known;
+  std::lock_guard lock(mutex);
+  std::tuple key(arithmetic, shape, recipe.str());
+  if (auto found = known.find(key); found != known.end())
+    return &found->second;
+
+  Leaf leaf{shape, recipe.str(), {}, {}};
+  LeafBuilder builder(arithmetic, leaf);
+  Expected<Limbs> result = build(builder, recipe);
+  if (!result)
+    return result.takeError();
+  leaf.result = std::move(*result);
+  return &known.emplace(key, std::move(leaf)).first->second;
+}

@@ -1,0 +1,55 @@
+// The common builder that every leaf method is written against.
+
+#ifndef KARAT_LIB_METHODS_LEAFBUILDER_H
+#define KARAT_LIB_METHODS_LEAFBUILDER_H
+
+#include "karat/Methods/Leaf.h"
+#include "karat/Methods/Range.h"
+
+#include "llvm/ADT/ArrayRef.h"
+
+namespace karat {
+
+using Limbs = std::vector<int>;
+
+class LeafBuilder {
+public:
+  LeafBuilder(Arithmetic arithmetic, Leaf &leaf);
+
+  /// The low and the high limb.
+  Limbs multiply(int x, int y);
+  /// Whether adding these equally long runs can carry out of them.
+  bool carries(llvm::ArrayRef<int> x, llvm::ArrayRef<int> y) const;
+  /// One carry chain. The last carry is dropped.
+  Limbs chain(llvm::ArrayRef<int> x, llvm::ArrayRef<int> y);
+  /// Adds `run` into `sum` at `column`, rippling the carry as far as it can
+  /// get within `sum`.
+  void accumulate(Limbs &sum, int column, llvm::ArrayRef<int> run);
+  /// Turns the sum of a square's cross products into the square plus addends.
+  void finishSquare(Limbs &sum);
+  Limbs emptySum() const { return Limbs(shape.result(), zeroLimb); }
+
+  const Arithmetic arithmetic;
+  const Shape shape;
+  /// In a square, `b` is `a`.
+  Limbs a, b;
+  std::array<Limbs, 2> addends;
+
+private:
+  bool bound(llvm::ArrayRef<int> x, llvm::ArrayRef<int> y,
+             std::vector<LimbRange> &sum) const;
+  LimbRange rangeOf(int limb) const;
+  void setRange(LimbRange range);
+
+  LimbProgram &code;
+  std::vector<LimbRange> ranges;
+};
+
+Limbs buildOperandScanning(LeafBuilder &builder);
+Limbs buildProductScanning(LeafBuilder &builder);
+llvm::Expected<Limbs> buildNetwork(LeafBuilder &builder,
+                                   llvm::StringRef recipe);
+
+} // namespace karat
+
+#endif

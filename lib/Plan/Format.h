@@ -1,0 +1,76 @@
+// The parts of the plan format that its reader and its writer share.
+
+#ifndef KARAT_LIB_PLAN_FORMAT_H
+#define KARAT_LIB_PLAN_FORMAT_H
+
+#include "karat/Plan/Plan.h"
+
+namespace karat {
+
+constexpr llvm::StringLiteral planFormatName = "karat-plan";
+
+/// "L", "H", "M", "a", "b", or a sum as "block.index".
+inline std::string stepName(int id) {
+  if (id < step::FirstSum)
+    return std::string(1, "LHMab"[id]);
+  id -= step::FirstSum;
+  return std::to_string(id / step::sumsPerBlock) + "." +
+         std::to_string(id % step::sumsPerBlock);
+}
+
+/// Each calls `field(key, member)`, or `field(key, member, least, most)`.
+template <typename Choices, typename Field>
+void forEachChoice(Choices &choices, Field field) {
+  field("reverse_a", choices.reverseA);
+  field("reverse_b", choices.reverseB);
+  field("swap", choices.swapOperands);
+  field("absorbed", choices.absorbed, 0, 2);
+  field("pair_corrections", choices.pairCorrections);
+  field("carries_1", choices.carries[1], 0, 1 << 16);
+  field("carries_2", choices.carries[2], 0, 1 << 16);
+  field("slice", choices.slice, 0, maxOperandBits);
+}
+
+template <typename PlanType, typename Field>
+void forEachAllocatorSetting(PlanType &plan, Field field) {
+  auto &spills = plan.spills;
+  field("registers", spills.registers, 0, maxRegisters);
+  field("fixed_frame", spills.fixedFrame);
+  field("use_result", spills.useResult);
+  field("use_flag_bit", spills.useFlagBit);
+  field("by_last_use", spills.byLastUse);
+  field("stepped", spills.stepped, 0, 255);
+  field("clean_weight", spills.cleanWeight, 1, 4096);
+  field("pointer_weight", spills.pointerWeight, 0, 4096);
+  field("zero_weight", spills.zeroWeight, 1, 4096);
+  field("lookahead", spills.lookahead, 0, 4096);
+  field("push_from", spills.pushFrom, 0, 1 << 20);
+  field("hold_a", spills.hold[0], 0, 256);
+  field("hold_b", spills.hold[1], 0, 256);
+  field("beam", plan.assignment.width, 1, 4096);
+  field("first_fit", plan.assignment.firstFit);
+  field("count_saves", plan.assignment.countSaves);
+}
+
+template <typename Report, typename Field>
+void forEachGain(Report &report, Field field) {
+  constexpr int most = 1 << 30;
+  field("order_gain", report.orderGain, 0, most);
+  field("spill_gain", report.spillGain, 0, most);
+  field("pair_gain", report.pairGain, 0, most);
+  field("register_gain", report.registerGain, 0, most);
+  field("traffic", report.traffic, 0, most);
+}
+
+template <typename Node, typename Field>
+void forEachNodeFigure(Node &node, Field field) {
+  constexpr int most = 1 << 30;
+  field("k", node.half, 0, most);
+  field("registers", node.registers, none, most);
+  field("registers_with_reloads", node.registersWithReloads, none, most);
+  field("reloads", node.reloads, none, most);
+}
+
+} // namespace karat
+
+#endif

@@ -1,0 +1,274 @@
+#include "Format.h"
+#include "karat/Methods/Node.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/JSON.h"
+
+#include <set>
+
+using namespace karat;
+using namespace llvm;
+
+namespace {
+constexpr size_t maxPlanBytes = 4 << 20;
+constexpr int maxInstructions = 1 << 21, maxNesting = 64;
+
+/// Reads one object's fields. Only the first complaint is kept, so reading goes
+/// on without checks in between.
+class Fields {
+public:
+  Fields(const json::Value *value, std::string &complaint)
+      : object(value ? value->getAsObject() : &empty), complaint(complaint) {
+    if (!object) {
+      complain("it has something else where an object belongs");
+      object = &empty;
+    }
+  }
+  ~Fields() {
+    std::set<StringRef> unknown;
+    for (const auto &entry : *object)
+      if (!is_contained(known, StringRef(entry.first)))
+        unknown.insert(entry.first);
+    if (!unknown.empty())
+      complain("it has the unknown key " + quote(*unknown.begin()));
+  }
+
+  void complain(const Twine &why) {
+    if (complaint.empty())
+      complaint = why.str();
+  }
+  void require(bool holds, StringRef key) {
+    if (!holds)
+      complain("its " + quote(key) + " is missing or not valid");
+  }
+  const json::Value *get(StringRef key) {
+    known.push_back(key);
+    return object->get(key);
+  }
+
+  void operator()(StringRef key, bool &member) {
+    if (const json::Value *value = get(key)) {
+      require(value->getAsBoolean().has_value(), key);
+      member = value->getAsBoolean().value_or(false);
+    }
+  }
+  template <typename Number>
+  void operator()(StringRef key, Number &member, int64_t least, int64_t most) {
+    if (const json::Value *value = get(key))
+      member = number(*value, key, least, most);
+  }
+  StringRef text(StringRef key) {
+    const json::Value *value = get(key);
+    require(!value || value->getAsString(), key);
+    return value ? value->getAsString().value_or("") : "";
+  }
+  ArrayRef<json::Value> list(StringRef key) {
+    const json::Value *value = get(key);
+    const json::Array *array = value ? value->getAsArray() : nullptr;
+    require(array, key);
+    return array ? ArrayRef(array->data(), array->size())
+                 : ArrayRef<json::Value>();
+  }
+  std::vector<int> numbers(StringRef key, int most) {
+    std::vector<int> all;
+    for (const json::Value &value : list(key))
+      all.push_back(int(number(value, key, 0, most)));
+    return all;
+  }
+  /// Words of the form "first<separator>second", or "first" for both.
+  std::vector<std::pair<int, int>> pairs(StringRef key, char separator,
+                                         unsigned most) {
+    std::vector<std::pair<int, int>> all;
+    SmallVector<StringRef> words;
+    SplitString(text(key), words);
+    for (StringRef word : words) {
+      auto [left, right] = word.split(separator);
+      unsigned first = 0, second = 0;
+      bool valid = !left.getAsInteger(10, first) && first < maxInstructions &&
+                   !(word == left ? left : right).getAsInteger(10, second) &&
+                   second < most;
+      require(valid, key);
+      if (valid)
+        all.emplace_back(first, second);
+    }
+    return all;
+  }
+
+private:
+  int64_t number(const json::Value &value, StringRef key, int64_t least,
+                 int64_t most) {
+    int64_t given = value.getAsInteger().value_or(least - 1);
+    require(given >= least && given <= most, key);
+    return std::clamp(given, least, most);
+  }
+
+  const json::Object empty, *object;
+  std::string &complaint;
+  SmallVector<StringRef, 20> known;
+};
+
+class PlanReader {
+public:
+  explicit PlanReader(const Target &target) : target(target) {}
+
+  PlanFile read(const json::Value &root) {
+    PlanFile file;
+    Fields fields(&root, complaint);
+    for (StringRef checked : {"format", "version", "timing"})
+      fields.get(checked);
+    file.key.timing = target.timing;
+    file.key.limbs = fields.numbers("buffers", maxOperandBits);
+    fields("allocatable", file.key.allocatable, 0, UINT32_MAX);
+    fields("overlap", file.key.overlap);
+    fields("body_cycles", file.bodyCycles, 0, INT32_MAX);
+    for (const json::Value &product : fields.list("products"))
+      readProduct(product, file.plan);
+    Fields allocator(fields.get("allocator"), complaint);
+    forEachAllocatorSetting(file.plan, std::ref(allocator));
+    readDecisions(fields.get("instructions"), file.plan);
+    if (const json::Value *solver = fields.get("solver"))
+      readSolver(solver, file.solver.emplace());
+    return file;
+  }
+
+  std::string complaint;
+
+private:
+  void readProduct(const json::Value &value, Plan &plan) {
+    Fields fields(&value, complaint);
+    std::vector<int> limbs =
+        fields.numbers("limbs", target.limbs(maxOperandBits));
+    const json::Value *tree = fields.get("tree");
+    fields.require(tree, "tree");
+    fields.require(limbs.size() == 4 && limbs[0] > 0 &&
+                       std::max(limbs[2], limbs[3]) <=
+                           std::max(limbs[0], limbs[1]) + 1,
+                   "limbs");
+    if (complaint.empty())
+      plan.trees.push_back(
+          readTree(*tree, {limbs[0], limbs[1], {limbs[2], limbs[3]}}));
+  }
+
+  void readChoices(Fields &fields, NodeChoices &choices) const {
+    const auto *variant = find(variantNames, fields.text("variant"));
+    choices.variant = Variant(variant - variantNames);
+    fields.require(
+        variant != std::end(variantNames) &&
+            (choices.variant != Variant::Branched || target.branchCycles),
+        "variant");
+    SmallVector<StringRef> words;
+    SplitString(fields.text("steps"), words);
+    for (StringRef word : words) {
+      int id = 0;
+      while (id < step::count && stepName(id) != word)
+        ++id;
+      fields.require(id < step::count, "steps");
+      choices.order.push_back(id);
+    }
+    StringRef rest = fields.text("terms");
+    for (auto &terms : choices.terms) {
+      std::tie(terms, rest) = rest.split('/');
+      fields.require(all_of(terms, isLower), "terms");
+    }
+    forEachChoice(choices, std::ref(fields));
+  }
+
+  MethodTree readTree(const json::Value &value, Shape shape) {
+    Fields fields(&value, complaint);
+    MethodTree tree;
+    tree.shape = shape;
+    if (fields.get("leaf")) {
+      Expected<const Leaf *> leaf =
+          getLeaf(target.arithmetic, shape, fields.text("leaf"));
+      if (leaf)
+        tree.leaf = *leaf;
+      else
+        fields.complain(toString(leaf.takeError()));
+      return tree;
+    }
+    ArrayRef<json::Value> children = fields.list("children");
+    fields.require(canSplit(shape), "children");
+    if (suitsKaratsuba(shape))
+      readChoices(fields, tree.choices);
+    if (!complaint.empty())
+      return tree;
+    SmallVector<Shape, 3> shapes = childShapes(shape, tree.choices);
+    fields.require(children.size() == shapes.size(), "children");
+    for (auto [child, childShape] : zip(children, shapes))
+      tree.children.push_back(readTree(child, childShape));
+    return tree;
+  }
+
+  void readDecisions(const json::Value *value, Plan &plan) {
+    Fields fields(value, complaint);
+    InstSchedule &schedule = plan.schedule;
+    for (auto [first, last] : fields.pairs("order", '-', maxInstructions))
+      for (int unit = first;
+           unit <= last && schedule.order.size() < maxInstructions; ++unit)
+        schedule.order.push_back(unit);
+    for (auto [index, advice] : fields.pairs("advice", ':', INT32_MAX)) {
+      schedule.advice.resize(
+          std::max<size_t>(schedule.advice.size(), index + 1));
+      schedule.advice[index] = advice;
+    }
+    plan.reassigned = fields.pairs("reassigned", ':', maxRegisters);
+  }
+
+  void readSolver(const json::Value *value, SolverReport &report) {
+    Fields fields(value, complaint);
+    forEachGain(report, std::ref(fields));
+    fields("traffic_bound", report.trafficBound, 0, INT32_MAX);
+    for (const json::Value &node : fields.list("nodes")) {
+      Fields figures(&node, complaint);
+      forEachNodeFigure(report.nodes.emplace_back(), std::ref(figures));
+    }
+  }
+
+  const Target &target;
+};
+} // namespace
+
+/// LLVM's parser recurses without a limit.
+static bool nestsTooDeeply(StringRef text) {
+  int depth = 0;
+  bool inString = false, escaped = false;
+  for (char c : text) {
+    if (inString) {
+      inString = escaped || c != '"';
+      escaped = !escaped && c == '\\';
+      continue;
+    }
+    inString = c == '"';
+    depth += (c == '[' || c == '{') - (c == ']' || c == '}');
+    if (depth > maxNesting)
+      return true;
+  }
+  return false;
+}
+
+Expected<PlanFile> karat::parsePlan(StringRef text, const Target &target) {
+  if (text.size() > maxPlanBytes || nestsTooDeeply(text))
+    return badInput("the plan is past the limits of " +
+                    Twine(maxPlanBytes >> 20) + " MiB and " +
+                    Twine(maxNesting) + " levels of nesting");
+  Expected<json::Value> root = json::parse(text);
+  if (!root)
+    return badInput("the plan is damaged: " + toString(root.takeError()));
+  const json::Object *object = root->getAsObject();
+  if (!object || object->getString("format") != planFormatName)
+    return badInput("this is not a plan; make one with --save-plan");
+  if (int64_t version = object->getInteger("version").value_or(0);
+      version != planVersion)
+    return badInput("the plan has format version " + Twine(version) +
+                    ", and this Karat reads version " + Twine(planVersion));
+  if (StringRef timing = object->getString("timing").value_or("");
+      timing != target.timing)
+    return badInput("the plan is for the timing " + quote(timing) + ", but " +
+                    target.cpu + " has " + quote(target.timing));
+
+  PlanReader reader(target);
+  PlanFile file = reader.read(*root);
+  if (!reader.complaint.empty())
+    return badInput("the plan is damaged: " + reader.complaint);
+  return file;
+}

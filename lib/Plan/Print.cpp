@@ -1,0 +1,113 @@
+#include "Format.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/JSON.h"
+
+using namespace karat;
+using namespace llvm;
+
+static auto everyField(json::OStream &json) {
+  return [&json](StringRef key, auto value, auto...) {
+    json.attribute(key, value);
+  };
+}
+
+static void printTree(json::OStream &json, const MethodTree &tree) {
+  json.object([&] {
+    if (tree.leaf)
+      return json.attribute("leaf", tree.leaf->recipe);
+    const NodeChoices &choices = tree.choices;
+    if (tree.isKaratsuba()) {
+      json.attribute("variant", variantNames[int(choices.variant)]);
+      json.attribute("steps", join(map_range(choices.order, stepName), " "));
+      json.attribute("terms", join(choices.terms, "/"));
+      forEachChoice(choices, [&](StringRef key, auto value, auto...) {
+        if (value)
+          json.attribute(key, value);
+      });
+    }
+    json.attributeArray("children", [&] {
+      for (const MethodTree &child : tree.children)
+        printTree(json, child);
+    });
+  });
+}
+
+/// Rising runs are written as "first-last".
+static std::string printOrder(ArrayRef<int> order) {
+  SmallVector<std::string> runs;
+  while (!order.empty()) {
+    size_t length = 1;
+    while (length < order.size() && order[length] == order[length - 1] + 1)
+      ++length;
+    runs.push_back(length == 1
+                       ? std::to_string(order[0])
+                       : formatv("{0}-{1}", order[0], order[length - 1]).str());
+    order = order.drop_front(length);
+  }
+  return join(runs, " ");
+}
+
+static void printDecisions(json::OStream &json, const Plan &plan) {
+  SmallVector<std::string> advice, reassigned;
+  for (auto [index, bits] : enumerate(plan.schedule.advice))
+    if (bits)
+      advice.push_back(formatv("{0}:{1}", index, bits));
+  for (auto [value, reg] : plan.reassigned)
+    reassigned.push_back(formatv("{0}:{1}", value, reg));
+  json.attribute("order", printOrder(plan.schedule.order));
+  json.attribute("advice", join(advice, " "));
+  json.attribute("reassigned", join(reassigned, " "));
+}
+
+static void printSolver(json::OStream &json, const SolverReport &report) {
+  forEachGain(report, everyField(json));
+  if (report.trafficBound)
+    json.attribute("traffic_bound", *report.trafficBound);
+  json.attributeArray("nodes", [&] {
+    for (const SolverReport::Node &node : report.nodes)
+      json.object([&] { forEachNodeFigure(node, everyField(json)); });
+  });
+}
+
+std::string karat::printPlan(const PlanFile &file) {
+  std::string text;
+  raw_string_ostream os(text);
+  json::OStream json(os, /*IndentSize=*/1);
+  auto numbers = [&](StringRef key, ArrayRef<int> values) {
+    json.attributeBegin(key);
+    json.rawValue(
+        formatv("[{0}]", make_range(values.begin(), values.end())).str());
+    json.attributeEnd();
+  };
+  json.object([&] {
+    json.attribute("format", planFormatName);
+    json.attribute("version", planVersion);
+    json.attribute("timing", file.key.timing);
+    numbers("buffers", file.key.limbs);
+    json.attribute("allocatable", file.key.allocatable);
+    json.attribute("overlap", file.key.overlap);
+    if (file.bodyCycles)
+      json.attribute("body_cycles", *file.bodyCycles);
+    json.attributeArray("products", [&] {
+      for (const MethodTree &tree : file.plan.trees)
+        json.object([&] {
+          const Shape &shape = tree.shape;
+          numbers("limbs",
+                  {shape.a, shape.b, shape.addends[0], shape.addends[1]});
+          json.attributeBegin("tree");
+          printTree(json, tree);
+          json.attributeEnd();
+        });
+    });
+    json.attributeObject("allocator", [&] {
+      forEachAllocatorSetting(file.plan, everyField(json));
+    });
+    json.attributeObject("instructions",
+                         [&] { printDecisions(json, file.plan); });
+    if (file.solver)
+      json.attributeObject("solver", [&] { printSolver(json, *file.solver); });
+  });
+  return text + "\n";
+}

@@ -1,0 +1,77 @@
+#include "karat/Plan/Plan.h"
+#include "karat/Schedule/Check.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/bit.h"
+
+using namespace karat;
+using namespace llvm;
+
+static Error stale(const Twine &why) {
+  return badInput("the plan is stale or damaged: " + why +
+                  "; make it again with --save-plan");
+}
+
+Signature karat::signatureOf(const WideProgram &program, bool overlap) {
+  Signature signature{program.name, {}, int(program.results.size()), overlap};
+  for (int value : concat<const int>(program.results, program.arguments))
+    signature.bits.push_back(program.bits[value]);
+  return signature;
+}
+
+PlanKey karat::keyFor(const Signature &signature, const Target &target) {
+  PlanKey key{
+      target.timing, {}, target.registers.allocatable, signature.overlap};
+  for (int bits : signature.bits)
+    key.limbs.push_back(target.limbs(bits));
+  return key;
+}
+
+Error karat::checkTrees(const Plan &plan, const WideProgram &program,
+                        const Target &target) {
+  std::vector<Shape> shapes;
+  for (const WideOp &op : program.ops)
+    if (op.isProduct() && !op.leaf)
+      shapes.push_back(shapeOf(program, op, target.limbBits()));
+  if (!equal(shapes, map_range(plan.trees, std::mem_fn(&MethodTree::shape))))
+    return stale("its products are not the kernel's");
+  return Error::success();
+}
+
+Expected<MachineProgram> karat::applySchedule(const Plan &plan,
+                                              const MachineProgram &selected,
+                                              const Target &target) {
+  Units units(selected, target);
+  if (!units.admits(plan.schedule))
+    return stale("its order does not fit the kernel's instructions");
+  MachineProgram scheduled = selected;
+  units.arrange(plan.schedule, scheduled);
+  return scheduled;
+}
+
+Expected<Allocation> karat::allocate(const Plan &plan,
+                                     const MachineProgram &scheduled,
+                                     const Target &target) {
+  SpilledProgram spilled;
+  if (!placeSpills(scheduled, target, plan.spills, spilled))
+    return doesNotFit("the kernel does not fit in " +
+                      Twine(plan.spills.registers
+                                ? plan.spills.registers
+                                : popcount(target.registers.allocatable)) +
+                      " registers; allow it more");
+  AssignedProgram assigned = assignRegisters(spilled, target, plan.assignment);
+  for (auto [value, reg] : plan.reassigned) {
+    if (value >= int(assigned.reg.size()))
+      return stale("it assigns a register to a value that does not exist");
+    assigned.reg[value] = int8_t(reg);
+  }
+  Allocation allocation{bindRegisters(assigned, target), spilled.spills,
+                        spilled.reloads};
+  if (Error error = checkAllocation(scheduled, allocation.program, target)) {
+    if (plan.reassigned.empty())
+      return error;
+    consumeError(std::move(error));
+    return stale("its registers do not fit the kernel's instructions");
+  }
+  return allocation;
+}

@@ -1,0 +1,60 @@
+#include "karat/Schedule/Assign.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/bit.h"
+
+using namespace karat;
+using namespace llvm;
+
+/// Merges `next` into `last` if they copy the two halves of an aligned pair.
+static bool mergeCopies(MachineInst &last, const MachineInst &next) {
+  if (last.opcode != opcode::Copy || next.opcode != opcode::Copy)
+    return false;
+  int to = last.def[0], from = last.use[0];
+  if (to % 2 != from % 2 || next.def[0] != (to ^ 1) ||
+      next.use[0] != (from ^ 1))
+    return false;
+  last = {opcode::CopyPair, {to & ~1, to | 1}, {from & ~1, from | 1}};
+  return true;
+}
+
+AllocatedProgram karat::bindRegisters(const AssignedProgram &assigned,
+                                      const Target &target) {
+  AllocatedProgram out{assigned.code.signature, {}, assigned.code.frame};
+  out.insts.reserve(assigned.code.insts.size());
+  for (MachineInst inst : assigned.code.insts) {
+    inst.advice = 0;
+    for (int i = 0; i < inst.numDefs; ++i)
+      inst.def[i] = assigned.reg[inst.def[i]];
+    for (int i = 0; i < inst.numUses; ++i)
+      inst.use[i] = assigned.reg[inst.use[i]];
+    if (target.info(inst).has(Commutes) && inst.def[0] != inst.use[0])
+      std::swap(inst.use[0], inst.use[1]);
+    if (inst.opcode == opcode::Copy && inst.def[0] == inst.use[0])
+      continue;
+    if (out.insts.empty() || !target.registers.copiesPairs ||
+        !mergeCopies(out.insts.back(), inst))
+      out.insts.push_back(inst);
+  }
+  return out;
+}
+
+int karat::peakLiveRegisters(const AllocatedProgram &program,
+                             const Target &target) {
+  RegisterSet live = 0;
+  int peak = 0;
+  auto note = [&] {
+    peak = std::max(peak, popcount(live & target.registers.allocatable));
+  };
+  for (const MachineInst &inst : reverse(program.insts)) {
+    for (int def : inst.defs())
+      live |= registerBit(def);
+    note();
+    for (int def : inst.defs())
+      live &= ~registerBit(def);
+    for (int use : inst.uses())
+      live |= registerBit(use);
+    note();
+  }
+  return peak;
+}

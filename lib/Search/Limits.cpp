@@ -1,0 +1,93 @@
+#include "Evaluator.h"
+#include "Space.h"
+
+#include "llvm/ADT/bit.h"
+
+using namespace karat;
+using namespace llvm;
+
+int karat::bufferBytes(const Signature &signature, const Target &target) {
+  int bytes = 0;
+  for (int bits : signature.bits)
+    bytes += target.limbs(bits) * target.limbBits() / 8;
+  return bytes;
+}
+
+static Error checkCode(const Twine &takes, int64_t bytes, const Target &target,
+                       const SearchOptions &options) {
+  if (target.flashBytes && bytes > target.flashBytes)
+    return doesNotFit(takes + " " + Twine(bytes) + " bytes of code, but " +
+                      target.cpu + " has " + Twine(target.flashBytes) +
+                      " of flash; choose a larger part with --cpu");
+  if (options.maxBytes && bytes > *options.maxBytes)
+    return doesNotFit(takes + " " + Twine(bytes) +
+                      " bytes of code, but --max-bytes is " +
+                      Twine(*options.maxBytes));
+  return Error::success();
+}
+
+static Error checkData(const Twine &takes, int bytes, const Target &target) {
+  if (target.ramBytes && bytes > target.ramBytes)
+    return doesNotFit(takes + " " + Twine(bytes) + " bytes of RAM, but " +
+                      target.cpu + " has " + Twine(target.ramBytes) +
+                      "; choose a larger part with --cpu");
+  return Error::success();
+}
+
+Error karat::checkLimits(const NativeCode &code, const Signature &signature,
+                         const Target &target, const SearchOptions &options) {
+  StringRef takes = "the best kernel found takes";
+  if (Error error = checkCode(takes, codeBytes(code, target), target, options))
+    return error;
+  if (options.maxStack && code.stackBytes > *options.maxStack)
+    return doesNotFit(takes + " " + Twine(code.stackBytes) +
+                      " bytes of stack, but --max-stack is " +
+                      Twine(*options.maxStack));
+  return checkData(takes + ", with its buffers,",
+                   code.stackBytes + bufferBytes(signature, target), target);
+}
+
+static Error checkLevels(const WideProgram &program, const Target &target,
+                         int levels) {
+  for (const WideOp &op : program.ops) {
+    if (!op.isProduct() || op.leaf)
+      continue;
+    int limbs = shapeOf(program, op, target.limbBits()).shorter();
+    if (int most = int(Log2_32_Ceil(limbs)); levels > most)
+      return badInput("--levels " + Twine(levels) + " is too deep for " +
+                      Twine(limbs) + (limbs == 1 ? " limb" : " limbs") +
+                      "; the most is " + Twine(most));
+  }
+  return Error::success();
+}
+
+Error karat::checkFeasible(const WideProgram &program, const Target &target,
+                           const SearchOptions &options) {
+  if (Error error = checkLevels(program, target, options.levels.value_or(0)))
+    return error;
+  if (Error error =
+          checkData("the buffers alone take",
+                    bufferBytes(signatureOf(program, false), target), target))
+    return error;
+
+  // The heuristics' kernel tells: no search shrinks its code by a quarter.
+  Problem problem{program, target, options, efforts[0]};
+  Plan plan = Space(problem).heuristicPlan();
+  Evaluator evaluator(problem);
+  const MachineProgram &selected = evaluator.select(plan);
+  auto roughly = [&](size_t insts) {
+    return checkCode("the kernel takes at least",
+                     int64_t(insts) * target.instructionBytes * 3 / 4, target,
+                     options);
+  };
+  if (Error error = roughly(selected.insts.size()))
+    return error;
+  for (bool fixedFrame : {plan.spills.fixedFrame, !plan.spills.fixedFrame}) {
+    plan.spills.fixedFrame = fixedFrame;
+    if (evaluator.estimate(selected, plan) < impossible)
+      return roughly(evaluator.spilled.insts.size());
+  }
+  return doesNotFit("the kernel does not fit in " +
+                    Twine(popcount(target.registers.allocatable)) +
+                    " registers; reserve fewer");
+}

@@ -1,0 +1,287 @@
+#include "Anneal.h"
+#include "Finish.h"
+#include "Shipped.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/bit.h"
+#include "llvm/Support/ThreadPool.h"
+
+using namespace karat;
+using namespace llvm;
+
+namespace {
+/// Shares of the work, in percent.
+constexpr int treeShare = 60, instructionShare = 30, exactShare = 10;
+/// What one instruction costs to evaluate, relative to an estimate's.
+constexpr int selectWeight = 2, exactWeight = 12;
+constexpr size_t finalists = 2;
+
+class Search {
+public:
+  explicit Search(const Problem &problem)
+      : problem(problem), options(problem.options), space(problem),
+        evaluator(problem), finisher(problem), random(options.seed) {}
+
+  Expected<PlanFile> run(ArrayRef<Plan> hints);
+
+private:
+  Candidate heuristic();
+  std::vector<Candidate> exploreTrees(std::vector<Candidate> population);
+  Candidate refine(std::vector<Candidate> population);
+  Candidate measured(Plan plan);
+  Error finish(Candidate &best);
+  Error shedRegisters(Candidate &best);
+  /// Gives each candidate `steps` of annealing, on all threads.
+  void advance(MutableArrayRef<Candidate> population, int percent, int weight,
+               function_ref<void(Candidate &, Cooling)> anneal);
+  bool solvesOrder() const {
+    return options.chosenScheduler() == Scheduler::Z3;
+  }
+  bool solvesAllocation() const {
+    return options.chosenAllocator() == Allocator::Z3;
+  }
+
+  const Problem &problem;
+  const SearchOptions &options;
+  Space space;
+  Evaluator evaluator;
+  Finisher finisher;
+  Random random;
+  /// Instructions in the kernel, and evaluations of it in the whole search.
+  int64_t size = 0, evaluations = 0;
+  int percentDone = 0;
+};
+} // namespace
+
+static bool cheaper(const Candidate &a, const Candidate &b) {
+  return a.cost < b.cost;
+}
+
+/// The best of a few ways to spill the heuristics' tree.
+Candidate Search::heuristic() {
+  Plan plan = space.heuristicPlan();
+  Candidate best{plan};
+  const MachineProgram &program = evaluator.select(plan);
+  size = int64_t(program.insts.size());
+  for (int attempt = 0; attempt < 4; ++attempt) {
+    plan.spills.fixedFrame ^= attempt && problem.target.addressing.pushes;
+    plan.spills.hold.fill(attempt < 2 ? 0 : 256);
+    if (Cost cost = evaluator.measure(program, plan); cost < best.cost)
+      best = {plan, cost};
+  }
+  return best;
+}
+
+void Search::advance(MutableArrayRef<Candidate> population, int percent,
+                     int weight,
+                     function_ref<void(Candidate &, Cooling)> anneal) {
+  Cooling cooling;
+  cooling.steps = evaluations * percent / 100 / weight / int(population.size());
+  cooling.heat = costUnit / 2;
+  DefaultThreadPool pool(hardware_concurrency(options.jobs));
+  for (Candidate &candidate : population) {
+    cooling.seed = random.next();
+    pool.async([&candidate, cooling, anneal] { anneal(candidate, cooling); });
+  }
+  pool.wait();
+  percentDone = std::min(percentDone + percent, 99);
+  if (options.progress)
+    options.progress(percentDone,
+                     int(min_element(population, cheaper)->cost / costUnit));
+}
+
+/// Anneals many starts briefly, and each round's better half for longer.
+std::vector<Candidate> Search::exploreTrees(std::vector<Candidate> population) {
+  // A long kernel affords few evaluations, and no start should get too few.
+  int64_t starts = std::clamp<int64_t>(evaluations / 800, finalists,
+                                       std::max(problem.effort.starts, 2));
+  std::vector<uint64_t> seeds;
+  while (int64_t(population.size() + seeds.size()) < starts)
+    seeds.push_back(random.next());
+  for (uint64_t seed : seeds) {
+    Random own(seed);
+    Plan plan = space.randomPlan(own);
+    plan.spills = population[0].plan.spills;
+    population.push_back({plan});
+  }
+  int rounds = std::max(1u, Log2_64_Ceil(population.size()));
+  for (int round = 0; round < rounds; ++round) {
+    advance(population, treeShare / rounds, selectWeight,
+            [&](Candidate &candidate, Cooling cooling) {
+              cooling.heat *= 2;
+              annealTrees(problem, space, candidate, cooling);
+            });
+    stable_sort(population, cheaper);
+    population.resize(std::max(finalists, (population.size() + 1) / 2));
+  }
+  return population;
+}
+
+/// With the assignment's beam at the width that does best.
+Candidate Search::measured(Plan plan) {
+  constexpr int64_t beamWork = 4'000'000;
+  MachineProgram program = evaluator.scheduled(plan);
+  Candidate best{plan};
+  int64_t widest =
+      std::min<int64_t>(problem.effort.assignWidth, beamWork / size);
+  for (int width = 1; width == 1 || width <= widest; width *= 2) {
+    plan.assignment.width = width;
+    if (Cost cost = evaluator.measure(program, plan); cost < best.cost)
+      best = {plan, cost};
+  }
+  return best;
+}
+
+Candidate Search::refine(std::vector<Candidate> population) {
+  std::vector<Candidate> results;
+  auto keep = [&] {
+    for (const Candidate &candidate : population)
+      results.push_back(measured(candidate.plan));
+  };
+  keep();
+  for (bool exact : {false, true}) {
+    for (Candidate &candidate : population)
+      candidate.plan.assignment.width = 1;
+    advance(population, exact ? exactShare : instructionShare,
+            exact ? exactWeight : 1,
+            [&](Candidate &candidate, Cooling cooling) {
+              cooling.heat /= 2;
+              annealInstructions(problem, space, candidate, cooling, exact);
+            });
+    keep();
+  }
+  return *min_element(results, cheaper);
+}
+
+Error Search::finish(Candidate &best) {
+  if (!solvesAllocation())
+    return Error::success();
+  if (Error error = finisher.placeSpills(best))
+    return error;
+  return finisher.alignPairs(best);
+}
+
+/// Takes registers away while the kernel stays within a quarter more cycles:
+/// first as it is, then annealed, and then with Z3.
+Error Search::shedRegisters(Candidate &best) {
+  constexpr int annealedPercent = 4;
+  const Cost allowance = best.cost + best.cost / 4;
+  auto peak = [&] {
+    evaluator.measure(best.plan);
+    return peakLiveRegisters(evaluator.allocated, problem.target);
+  };
+  auto tightened = [&] {
+    Plan plan = best.plan;
+    int limit = plan.spills.registers ? plan.spills.registers : maxRegisters;
+    plan.spills.registers = std::max(1, std::min(limit - 1, peak()));
+    return Candidate{plan, evaluator.measure(plan)};
+  };
+  for (int misses = 0; misses < 1;) {
+    Candidate next = tightened();
+    if (next.cost > allowance && evaluations) {
+      advance(next, annealedPercent, selectWeight,
+              [&](Candidate &candidate, Cooling cooling) {
+                annealTrees(problem, space, candidate, cooling);
+              });
+      next.cost = evaluator.measure(next.plan);
+    }
+    if (next.cost > allowance)
+      ++misses;
+    else
+      best = next;
+  }
+  const int byHeuristics = peak();
+  while (true) {
+    Candidate next = tightened();
+    next.plan.schedule = {};
+    next.cost = evaluator.measure(next.plan);
+    Finisher trial(problem);
+    if (Error error = solvesOrder() ? trial.orderSteps(next) : Error::success())
+      return error;
+    if (Error error =
+            solvesAllocation() ? trial.placeSpills(next) : Error::success())
+      return error;
+    if (next.cost > allowance)
+      break;
+    best = next;
+  }
+  finisher.report.registerGain = std::max(0, byHeuristics - peak());
+  return Error::success();
+}
+
+Expected<PlanFile> Search::run(ArrayRef<Plan> hints) {
+  Candidate best = heuristic();
+  // Annealing that is asked for by name gets the shortest budget.
+  const Effort &effort =
+      !options.effort && options.scheduler == Scheduler::Anneal
+          ? efforts[1]
+          : problem.effort;
+  evaluations = std::min(effort.work / size, effort.evaluationsPerInst * size);
+  bool sheds = options.objective == Objective::Registers;
+  if (sheds)
+    evaluations /= 2;
+
+  std::vector<Candidate> population = {best};
+  if (evaluations) {
+    for (const Plan &hint : hints) {
+      population.push_back(best);
+      population.back().plan.trees = hint.trees;
+    }
+    population = exploreTrees(std::move(population));
+    population[0] = measured(population[0].plan);
+  }
+  if (sheds) {
+    best = std::min(best, population[0], cheaper);
+    if (Error error =
+            best.cost < impossible ? shedRegisters(best) : Error::success())
+      return error;
+  } else {
+    if (Error error = solvesOrder() ? finisher.orderSteps(population[0])
+                                    : Error::success())
+      return error;
+    best = std::min(best, evaluations ? refine(population) : population[0],
+                    cheaper);
+  }
+  if (Error error = finish(best))
+    return error;
+  if (Error error =
+          solvesOrder() ? finisher.describeNodes(best.plan) : Error::success())
+    return error;
+
+  PlanFile file{
+      keyFor(signatureOf(problem.program, options.overlap), problem.target),
+      best.plan, std::nullopt, std::nullopt};
+  if (solvesOrder() || solvesAllocation())
+    file.solver = finisher.report;
+  return file;
+}
+
+Expected<PlanFile> karat::findPlan(const WideProgram &program,
+                                   const Target &target,
+                                   const SearchOptions &options) {
+  Problem problem{program, target, options, efforts[options.effort]};
+  if (int buffers = bufferBytes(signatureOf(program, false), target);
+      target.ramBytes) {
+    problem.stackLimit = target.ramBytes - buffers;
+    problem.stackComfort = buffers + maxRegisters;
+  }
+  problem.stackLimit =
+      std::min(problem.stackLimit, options.maxStack.value_or(INT32_MAX));
+
+  ShippedPlans shipped = findShippedPlans(problem);
+  if (shipped.exact)
+    return *shipped.exact;
+  Expected<PlanFile> found = Search(problem).run(shipped.hints);
+  if (!found || !options.branched || options.scheduler == Scheduler::Paper)
+    return found;
+
+  // Allowing branches must never cost anything.
+  SearchOptions without = options;
+  without.branched = false;
+  Expected<PlanFile> branchFree = findPlan(program, target, without);
+  Evaluator evaluator(problem);
+  if (branchFree &&
+      evaluator.measure(found->plan) < evaluator.measure(branchFree->plan))
+    return found;
+  return branchFree;
+}

@@ -1,0 +1,28 @@
+// The plans in the folder `plans`, which the build embeds.
+
+#ifndef KARAT_LIB_SEARCH_SHIPPED_H
+#define KARAT_LIB_SEARCH_SHIPPED_H
+
+#include "Problem.h"
+
+namespace karat {
+
+struct EmbeddedPlan {
+  /// Starts with "<timing>-<mul or sqr>-<bits>", then "." or "-".
+  llvm::StringRef fileName, text;
+};
+
+llvm::ArrayRef<EmbeddedPlan> embeddedPlans();
+
+struct ShippedPlans {
+  /// The best that serves the request as it is.
+  std::optional<PlanFile> exact;
+  /// Those for the same product, from whose trees a search can start.
+  std::vector<Plan> hints;
+};
+
+ShippedPlans findShippedPlans(const Problem &problem);
+
+} // namespace karat
+
+#endif

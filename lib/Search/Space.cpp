@@ -1,0 +1,248 @@
+#include "Space.h"
+
+#include "karat/Schedule/Steps.h"
+#include "karat/Search/NetworkSearch.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace karat;
+using namespace llvm;
+
+Space::Space(const Problem &problem)
+    : problem(problem), target(problem.target), options(problem.options) {}
+
+static int productsIn(Shape shape) {
+  return shape.isSquare() ? shape.a * (shape.a + 1) / 2 : shape.a * shape.b;
+}
+
+/// A square's leaf has half the products, so it may be longer.
+static bool isWithin(Shape shape, int longestLeaf) {
+  return shape.isSquare() ? shape.a * 5 <= longestLeaf * 8
+                          : productsIn(shape) <= longestLeaf * longestLeaf;
+}
+
+bool Space::maySplit(Shape shape, int depth) const {
+  if (!suitsKaratsuba(shape))
+    return canSplit(shape) && options.levels != 0;
+  return depth < options.levels.value_or(INT_MAX);
+}
+
+bool Space::mayBeLeaf(Shape shape, int depth) const {
+  if (!maySplit(shape, depth))
+    return true;
+  if (shape.shorter() > 1 &&
+      depth < options.levels.value_or(options.needsKaratsuba))
+    return false;
+  // Where a product clobbers the carry, long leaves never pay.
+  return options.levels || !target.arithmetic.productClobbersCarry ||
+         isWithin(shape, target.longestLeaf + 1);
+}
+
+/// The levels of nodes that a tree in this style has.
+int Space::heightOf(Shape shape, int depth, const Style &style) const {
+  if (!maySplit(shape, depth) ||
+      (mayBeLeaf(shape, depth) &&
+       (options.levels || isWithin(shape, style.longestLeaf))))
+    return 0;
+  return 1 + heightOf(childShapes(shape, {})[0], depth + suitsKaratsuba(shape),
+                      style);
+}
+
+Variant Space::chooseVariant(Shape shape, int height, Random *random) const {
+  bool byPaper = options.scheduler == Scheduler::Paper;
+  Variant variant = Variant::Absolute;
+  if (options.variant)
+    variant = *options.variant;
+  else if (byPaper || shape.isSquare())
+    variant = Variant::Absolute;
+  else if (random && (height == 1 || random->oneIn(2)))
+    variant = random->oneIn(12) ? Variant::Additive : Variant(random->below(3));
+  else if (!random && height == 1 && target.arithmetic.productClobbersCarry)
+    variant = shape.longer() <= 8 ? Variant::Signed : Variant::Mixed;
+  bool branches = options.branched && (byPaper || !random || !random->oneIn(4));
+  return variant == Variant::Absolute && branches ? Variant::Branched : variant;
+}
+
+NodeChoices Space::makeChoices(Shape shape, int height, Random *random) const {
+  NodeChoices choices;
+  choices.variant = chooseVariant(shape, height, random);
+  bool absorbs =
+      choices.variant == Variant::Signed || choices.variant == Variant::Mixed;
+  choices.reverseB = absorbs;
+  choices.absorbed = absorbs && height == 1 ? 2 : 0;
+  choices.pairCorrections = true;
+  choices.terms = {{{"lcd"}, {"lcdmt"}, {"mpqth"}}};
+  if (!absorbs)
+    choices.terms[2] = "hmt";
+  if (!random) {
+    choices.order = orderByPressure(buildNodeGraph(shape, choices));
+    return choices;
+  }
+
+  constexpr StringLiteral second[] = {"lcdmt", "lcdtm", "ltm", "mlt", "mtl"};
+  constexpr StringLiteral third[] = {"mpqth", "hmpqt", "thmpq", "tmpqh"};
+  choices.terms[1] = second[random->below(std::size(second))];
+  choices.terms[2] = third[random->below(std::size(third))];
+  if (random->oneIn(2))
+    std::swap(choices.reverseA, choices.reverseB);
+  if (absorbs && random->oneIn(4))
+    choices.absorbed = random->below(3);
+  using namespace step;
+  constexpr std::array<uint8_t, 5> orders[] = {
+      {Low, DifferenceA, DifferenceB, High, Middle},
+      {Low, High, DifferenceA, DifferenceB, Middle},
+      {Low, DifferenceA, High, DifferenceB, Middle},
+      {Low, DifferenceB, High, DifferenceA, Middle},
+      {DifferenceA, DifferenceB, Middle, Low, High},
+      {Low, DifferenceA, DifferenceB, Middle, High},
+  };
+  const auto &main = orders[random->below(std::size(orders))];
+  choices.order = orderAround(buildNodeGraph(shape, choices), main,
+                              random->oneIn(2) ? 0 : random->below(16));
+  return choices;
+}
+
+void Space::imposeOrder(MethodTree &node) const {
+  if (!node.isKaratsuba() || options.searchesOrder())
+    return;
+  if (options.scheduler == Scheduler::Paper)
+    return followPaper(node);
+  NodeGraph graph = buildNodeGraph(node.shape, node.choices);
+  node.choices.order = options.scheduler == Scheduler::Source
+                           ? orderBySource(graph)
+                           : orderByPressure(graph);
+}
+
+void Space::grow(MethodTree &tree, int depth, const Style &style,
+                 uint64_t leafPick) {
+  tree = {tree.shape, nullptr, {}, {}};
+  int height = heightOf(tree.shape, depth, style);
+  if (height == 0) {
+    tree.leaf = pickLeaf(tree.shape, leafPick);
+    return;
+  }
+  bool karatsuba = suitsKaratsuba(tree.shape);
+  if (karatsuba) {
+    Random random(style.seed.value_or(0) + height);
+    tree.choices =
+        makeChoices(tree.shape, height, style.seed ? &random : nullptr);
+  }
+  for (Shape shape : childShapes(tree.shape, tree.choices)) {
+    tree.children.emplace_back().shape = shape;
+    grow(tree.children.back(), depth + karatsuba, style, leafPick);
+  }
+  imposeOrder(tree);
+}
+
+/// Fits the children to the node's choices, keeping what it can of them.
+void Space::mend(MethodTree &tree, int depth, uint64_t leafPick) {
+  if (tree.leaf) {
+    if (tree.leaf->shape != tree.shape)
+      tree.leaf = pickLeaf(tree.shape, leafPick);
+    return;
+  }
+  imposeOrder(tree);
+  for (auto [child, shape] :
+       zip_equal(tree.children, childShapes(tree.shape, tree.choices))) {
+    if (child.shape == shape)
+      continue;
+    bool resized = child.shape.a != shape.a || child.shape.b != shape.b;
+    child.shape = shape;
+    if (resized)
+      grow(child, depth + tree.isKaratsuba(), {target.longestLeaf, {}},
+           leafPick);
+    else
+      mend(child, depth + tree.isKaratsuba(), leafPick);
+  }
+}
+
+Plan Space::makePlan(const Style &style) {
+  Plan plan;
+  for (const WideOp &op : problem.program.ops)
+    if (op.isProduct() && !op.leaf) {
+      MethodTree &tree = plan.trees.emplace_back();
+      tree.shape = shapeOf(problem.program, op, target.limbBits());
+      grow(tree, 0, style, style.seed.value_or(0));
+    }
+  plan.spills = defaultPolicy(signatureOf(problem.program, false), target);
+  plan.spills.useFlagBit = options.scheduler == Scheduler::Paper;
+  plan.spills.byLastUse = plan.assignment.firstFit =
+      options.allocator == Allocator::LinearScan;
+  plan.assignment.countSaves = options.objective != Objective::BodyCycles;
+  return plan;
+}
+
+Plan Space::heuristicPlan() {
+  // The paper's leaves go up to six bytes.
+  bool byPaper = options.scheduler == Scheduler::Paper;
+  return makePlan({target.longestLeaf + byPaper, {}});
+}
+
+Plan Space::randomPlan(Random &random) {
+  if (options.scheduler == Scheduler::Paper)
+    return heuristicPlan();
+  int longest = target.longestLeaf + random.between(-1, 1);
+  if (!target.arithmetic.productClobbersCarry && random.oneIn(3))
+    longest <<= random.between(1, 3);
+  return makePlan({longest, random.next()});
+}
+
+/// Counts a copy for each product that no chain takes at once.
+static int cyclesOf(const Leaf &leaf) {
+  int cycles = 0;
+  ArrayRef<LimbOp> ops = leaf.code.ops;
+  for (auto [index, op] : enumerate(ops)) {
+    auto takes = [&](const LimbOp &sum) {
+      return is_contained(sum.operand, op.result[0]);
+    };
+    auto isSum = std::mem_fn(&LimbOp::isSum);
+    cycles += op.isSum()                                                   ? 1
+              : any_of(ops.drop_front(index + 1).take_while(isSum), takes) ? 2
+                                                                           : 3;
+  }
+  return cycles;
+}
+
+/// The best networks found, cheapest first, or else the named methods.
+const std::vector<const Leaf *> &Space::leavesFor(Shape shape) {
+  constexpr int slack = 2, cheapProducts = 16;
+  Shelf &shelf = [&]() -> Shelf & {
+    std::lock_guard lock(shelvesMutex);
+    return shelves[shape];
+  }();
+  std::call_once(shelf.filled, [&, &leaves = shelf.leaves] {
+    auto add = [&](StringRef name) {
+      leaves.push_back(cantFail(getLeaf(target.arithmetic, shape, name)));
+    };
+    if (!options.leaf.empty())
+      return add(options.leaf);
+    if (!canSearchNetwork(target.arithmetic, shape)) {
+      add(target.arithmetic.productClobbersCarry ? productScanning
+                                                 : operandScanning);
+      return add(target.arithmetic.productClobbersCarry ? operandScanning
+                                                        : productScanning);
+    }
+    const Effort &effort = problem.effort;
+    int seeds = std::max(2, effort.leafSeeds * cheapProducts /
+                                std::max(cheapProducts, productsIn(shape)));
+    for (int seed = 0; seed < seeds && (seed == 0 || !options.stopped());
+         ++seed)
+      if (const Leaf *leaf =
+              searchNetwork(target.arithmetic, shape, effort.leafWidth,
+                            mixBits(options.seed) + seed);
+          !is_contained(leaves, leaf))
+        leaves.push_back(leaf);
+    stable_sort(leaves, [](const Leaf *a, const Leaf *b) {
+      return cyclesOf(*a) < cyclesOf(*b);
+    });
+    erase_if(leaves, [limit = cyclesOf(*leaves[0]) + slack](const Leaf *leaf) {
+      return cyclesOf(*leaf) > limit;
+    });
+  });
+  return shelf.leaves;
+}
+
+const Leaf *Space::pickLeaf(Shape shape, uint64_t pick) {
+  const std::vector<const Leaf *> &leaves = leavesFor(shape);
+  return leaves[pick % leaves.size()];
+}

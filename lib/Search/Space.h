@@ -1,0 +1,71 @@
+// The trees that a request allows: how to make one, change one, and mend it.
+
+#ifndef KARAT_LIB_SEARCH_SPACE_H
+#define KARAT_LIB_SEARCH_SPACE_H
+
+#include "Problem.h"
+
+#include "karat/Support/Random.h"
+
+#include <map>
+#include <mutex>
+
+namespace karat {
+
+class Space {
+public:
+  explicit Space(const Problem &problem);
+
+  /// What the heuristics alone choose.
+  Plan heuristicPlan();
+  /// A tree whose nodes of one depth are alike.
+  Plan randomPlan(Random &random);
+  void mutateTrees(Plan &plan, Random &random);
+  void mutatePolicy(SpillPolicy &policy, Random &random) const;
+
+private:
+  /// How the nodes of one depth are made.
+  struct Style {
+    int longestLeaf = 0;
+    /// Draws each node's choices from this and its height, if set.
+    std::optional<uint64_t> seed;
+  };
+  struct Place {
+    MethodTree *node;
+    int depth, role;
+  };
+
+  // Space.cpp
+  Plan makePlan(const Style &style);
+  bool mayBeLeaf(Shape shape, int depth) const;
+  bool maySplit(Shape shape, int depth) const;
+  int heightOf(Shape shape, int depth, const Style &style) const;
+  Variant chooseVariant(Shape shape, int height, Random *random) const;
+  NodeChoices makeChoices(Shape shape, int height, Random *random) const;
+  void grow(MethodTree &tree, int depth, const Style &style, uint64_t leafPick);
+  void mend(MethodTree &tree, int depth, uint64_t leafPick);
+  void imposeOrder(MethodTree &node) const;
+  const std::vector<const Leaf *> &leavesFor(Shape shape);
+  const Leaf *pickLeaf(Shape shape, uint64_t pick);
+
+  // Mutate.cpp
+  static void listPlaces(MethodTree &tree, int depth, int role,
+                         std::vector<Place> &places);
+  void mutateNode(const Place &place, Random random);
+  void mutateChoices(MethodTree &node, Random &random) const;
+
+  struct Shelf {
+    std::once_flag filled;
+    std::vector<const Leaf *> leaves;
+  };
+
+  const Problem &problem;
+  const Target &target;
+  const SearchOptions &options;
+  std::mutex shelvesMutex;
+  std::map<Shape, Shelf> shelves;
+};
+
+} // namespace karat
+
+#endif

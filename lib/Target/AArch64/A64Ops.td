@@ -1,0 +1,44 @@
+include "karat/Dialect/MachineBase.td"
+
+def A64_Dialect : Dialect {
+  let name = "a64";
+  let cppNamespace = "::karat::a64";
+  let summary = "AArch64 arithmetic";
+  let description = [{
+    The carry flag is clear after a borrow. Register 31 is `xzr`. The `machine`
+    dialect has the loads, stores and copies.
+  }];
+  let dependentDialects = ["::karat::machine::MachineDialect"];
+}
+
+class Binary<string mnemonic, string meaning, dag reads = (ins),
+             dag writes = (outs)>
+    : Machine_Op<A64_Dialect, mnemonic, meaning,
+                 !con((ins Reg:$lhs, Reg:$rhs), reads),
+                 !con((outs Reg:$result), writes)>;
+class Compare<string mnemonic, string meaning>
+    : Machine_Op<A64_Dialect, mnemonic, meaning, (ins Reg:$lhs, Reg:$rhs),
+                 (outs Carry:$carry)>;
+defvar carryIn = (ins Carry:$carry);
+defvar carryOut = (outs Carry:$carry_out);
+
+def A64_MulOp : Binary<"mul", "The product's low limb">;
+def A64_UmulhOp : Binary<"umulh", "The product's high limb">;
+def A64_AddOp : Binary<"add", "Addition">;
+def A64_AddsOp : Binary<"adds", "Addition that sets the carry", (ins), carryOut>;
+def A64_AdcOp : Binary<"adc", "Addition with carry", carryIn>;
+def A64_AdcsOp : Binary<"adcs", "`adc` that sets the carry", carryIn, carryOut>;
+def A64_SubOp : Binary<"sub", "Subtraction">;
+def A64_SubsOp : Binary<"subs", "`sub` that sets the carry", (ins), carryOut>;
+def A64_SbcOp : Binary<"sbc", "Subtraction with borrow", carryIn>;
+def A64_SbcsOp : Binary<"sbcs", "`sbc` that sets the carry", carryIn, carryOut>;
+def A64_AndOp : Binary<"and", "Bitwise and">;
+def A64_EorOp : Binary<"eor", "Bitwise xor">;
+def A64_AsrOp : Machine_Op<A64_Dialect, "asr",
+    "Shifts right by `imm`, keeping the sign",
+    (ins Reg:$input, I32Attr:$imm), (outs Reg:$result)>;
+def A64_CsetmOp : Machine_Op<A64_Dialect, "csetm",
+    "All ones if the carry is set (`imm` 2) or clear (`imm` 3)",
+    (ins Carry:$carry, I32Attr:$imm), (outs Reg:$result)>;
+def A64_CmnOp : Compare<"cmn", "The carry of `adds`">;
+def A64_CmpOp : Compare<"cmp", "The carry of `subs`">;

@@ -1,0 +1,104 @@
+#include "AVR.h"
+#include "../Targets.h"
+
+using namespace karat;
+using namespace karat::avr;
+
+AVRTarget::AVRTarget(Part part) {
+  timing = "avre";
+  arithmetic = {8, /*productClobbersCarry=*/true};
+  exactCycles = true;
+  branchCycles = 3;
+  longestLeaf = 5;
+  flashBytes = part.flashBytes;
+  ramBytes = part.ramBytes;
+  instructionBytes = 2;
+
+  // Cycles of the AVRe+ core, from Microchip's manual DS40002198.
+  constexpr uint16_t sum = WritesCarry | Tied;
+  instrs = sharedInstrs(/*load=*/2, /*store=*/2, /*advance=*/2);
+  instrs.insert(instrs.end(),
+                {{"avr.mul", WritesCarry | FixedProduct | Multiplies, 2},
+                 {"avr.add", sum | Commutes},
+                 {"avr.adc", sum | Commutes | ReadsCarry},
+                 {"avr.sub", sum},
+                 {"avr.sbc", sum | ReadsCarry},
+                 {"avr.add_or_sub", sum | TwoArmed | HasImmediate},
+                 {"avr.adc_or_sbc", sum | TwoArmed | HasImmediate | ReadsCarry},
+                 {"avr.and", Tied | Commutes},
+                 {"avr.eor", Tied | Commutes},
+                 {"avr.asr", sum},
+                 {"avr.lsl", sum},
+                 {"avr.carry_to_mask", ReadsCarry},
+                 {"avr.mask_to_carry", WritesCarry}});
+
+  registers.allocatable = ~RegisterSet(0);
+  registers.callSaved = 0x3003fffc; // r2-r17, r28, r29
+  registers.essential = 0xfff00003; // the product, arguments and pointers
+  registers.product = 0;
+  registers.copiesPairs = true;
+  registers.saveCycles = 4;
+
+  addressing.pointerLimbs = 2;
+  addressing.windows = {{Z, maxDisplacement}, {Y, maxDisplacement}, {X, 0}};
+  addressing.firstSlot = 1;
+  addressing.pushes = addressing.hasFlagBit = true;
+}
+
+bool AVRTarget::clobbersCarry(const LimbOp &op, CarryUse) const {
+  return op.kind != LimbKind::And && op.kind != LimbKind::Xor;
+}
+
+void AVRTarget::select(const LimbOp &op, CarryUse use,
+                       MachineProgram &out) const {
+  auto result = [&](int index) {
+    return op.result[index] == none ? out.newValue() : op.result[index];
+  };
+  auto binary = [&](Opcode opcode) {
+    out.insts.push_back(
+        {opcode, {result(0)}, {op.operand[0], op.operand[1]}, op.inverted});
+  };
+  switch (op.kind) {
+  case LimbKind::Mul:
+    out.insts.push_back(
+        {Mul, {result(0), result(1)}, {op.operand[0], op.operand[1]}});
+    return;
+  case LimbKind::Add:
+    return binary(use.in ? Adc : Add);
+  case LimbKind::Sub:
+    return binary(use.in ? Sbc : Sub);
+  case LimbKind::Either:
+    return binary(use.in ? AdcOrSbc : AddOrSub);
+  case LimbKind::And:
+    return binary(And);
+  case LimbKind::Xor:
+    return binary(Eor);
+  case LimbKind::Sign:
+    if (op.bounded) {
+      out.insts.push_back({Asr, {op.result[0]}, {op.operand[0]}});
+      return;
+    }
+    out.insts.push_back({Lsl, {out.newValue()}, {op.operand[0]}});
+    return saveCarry(op.result[0], false, out);
+  default:
+    llvm_unreachable("not an arithmetic op");
+  }
+}
+
+void AVRTarget::saveCarry(int mask, bool, MachineProgram &out) const {
+  out.insts.push_back({CarryToMask, {mask}, {}});
+}
+
+void AVRTarget::restoreCarry(int mask, bool, MachineProgram &out) const {
+  out.insts.push_back({MaskToCarry, {}, {mask}});
+}
+
+llvm::Expected<std::unique_ptr<Target>>
+karat::makeAVR(const TargetOptions &options) {
+  std::optional<Part> part = findPart(options.cpu);
+  if (!part)
+    return badInput("unknown or unsupported cpu " + quote(options.cpu) +
+                    "; Karat serves classic AVR parts with a multiplier, such "
+                    "as atmega328p or atmega1284p");
+  return std::make_unique<AVRTarget>(*part);
+}

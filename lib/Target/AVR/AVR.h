@@ -1,0 +1,56 @@
+// Classic AVR cores with a hardware multiplier.
+
+#ifndef KARAT_LIB_TARGET_AVR_AVR_H
+#define KARAT_LIB_TARGET_AVR_AVR_H
+
+#include "karat/Target/Target.h"
+
+#include <optional>
+
+namespace karat::avr {
+
+/// AVROps.td gives each one's meaning.
+enum Opcode : uint8_t {
+  Mul = opcode::FirstTarget,
+  Add,
+  Adc,
+  Sub,
+  Sbc,
+  AddOrSub,
+  AdcOrSbc,
+  And,
+  Eor,
+  Asr,
+  Lsl,
+  CarryToMask,
+  MaskToCarry,
+};
+
+enum Register { X = 26, Y = 28, Z = 30 };
+constexpr int maxDisplacement = 63;
+
+struct Part {
+  int flashBytes = 0, ramBytes = 0;
+};
+
+/// Only parts that Karat can serve.
+std::optional<Part> findPart(llvm::StringRef name);
+
+class AVRTarget : public Target {
+public:
+  explicit AVRTarget(Part part);
+
+  int argumentRegister(int index) const override { return 24 - 2 * index; }
+  bool clobbersCarry(const LimbOp &op, CarryUse use) const override;
+  void select(const LimbOp &op, CarryUse use,
+              MachineProgram &out) const override;
+  void saveCarry(int mask, bool borrow, MachineProgram &out) const override;
+  void restoreCarry(int mask, bool borrow, MachineProgram &out) const override;
+  llvm::Expected<NativeCode>
+  lower(const AllocatedProgram &program) const override;
+  int frameCycles(const FrameUse &frame) const override;
+};
+
+} // namespace karat::avr
+
+#endif

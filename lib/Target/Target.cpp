@@ -1,0 +1,94 @@
+#include "Targets.h"
+
+#include "llvm/TargetParser/Triple.h"
+
+using namespace karat;
+using namespace llvm;
+
+namespace {
+struct TargetEntry {
+  StringRef name;
+  Triple::ArchType arch;
+  StringRef defaultCpu, defaultTriple;
+  Expected<std::unique_ptr<Target>> (*make)(const TargetOptions &);
+};
+} // namespace
+
+static constexpr TargetEntry targets[] = {
+    {"avr", Triple::avr, "atmega328p", "avr", makeAVR},
+    {"aarch64", Triple::aarch64, "neoverse-n1", "aarch64-unknown-linux-gnu",
+     makeAArch64},
+};
+
+std::vector<InstrInfo> karat::sharedInstrs(int load, int store, int advance) {
+  return {{"machine.output", HasImmediate, store},
+          {"machine.zero"},
+          {"machine.copy"},
+          {"machine.copy_pair"},
+          {"machine.load", HasImmediate, load},
+          {"machine.store", HasImmediate, store},
+          {"machine.push", 0, store},
+          {"machine.pop", 0, load},
+          {"machine.advance", WritesCarry | HasImmediate, advance},
+          {"machine.stack_pointer", 0, 2},
+          {"machine.save_flags", ReadsCarry},
+          {"machine.restore_flags", WritesCarry},
+          {"machine.park"},
+          {"machine.unpark", WritesCarry, 3}};
+}
+
+int karat::codeBytes(const NativeCode &code, const Target &target) {
+  size_t count = 0;
+  for (const std::vector<NativeInst> &block : code.blocks)
+    count += block.size();
+  return int(count - code.frameInfo.size()) * target.instructionBytes;
+}
+
+static Error reserve(Target &target, StringRef name) {
+  RegisterFile &registers = target.registers;
+  std::string lower = name.trim().lower();
+  StringRef digits = lower;
+  unsigned reg = 0;
+  if (!digits.consume_front(StringRef(&registers.prefix, 1)) ||
+      digits.getAsInteger(10, reg) || reg >= maxRegisters ||
+      int(reg) == registers.zero)
+    return badInput(quote(name) + " is not a register of " + target.name +
+                    "; write them like " + Twine(registers.prefix) + "9");
+  if (registers.essential & registerBit(int(reg)))
+    return badInput("cannot reserve " + lower +
+                    ", which the instruction set or the ABI needs");
+  registers.allocatable &= ~registerBit(int(reg));
+  return Error::success();
+}
+
+Expected<std::unique_ptr<Target>> karat::makeTarget(TargetOptions options) {
+  std::string name = StringRef(options.name).lower();
+  if (name.empty() && options.triple.empty())
+    return badInput("no target; give --target avr or --target aarch64");
+  Triple triple(Triple::normalize(StringRef(options.triple).lower()));
+  const TargetEntry *entry = find_if(targets, [&](const TargetEntry &target) {
+    return target.arch ==
+           (name.empty() ? triple.getArch() : Triple(name).getArch());
+  });
+  if (entry == std::end(targets))
+    return badInput("unknown target " +
+                    quote(name.empty() ? options.triple : options.name) +
+                    "; the targets are avr and aarch64");
+  if (!options.triple.empty() && triple.getArch() != entry->arch)
+    return badInput("the triple " + quote(options.triple) +
+                    " is not for the target " + entry->name);
+
+  options.triple = options.triple.empty() ? entry->defaultTriple : triple.str();
+  options.cpu = options.cpu.empty() ? entry->defaultCpu.str()
+                                    : StringRef(options.cpu).lower();
+  Expected<std::unique_ptr<Target>> target = entry->make(options);
+  if (!target)
+    return target;
+  (*target)->name = entry->name;
+  (*target)->cpu = options.cpu;
+  (*target)->triple = options.triple;
+  for (const std::string &reg : options.reserved)
+    if (Error error = reserve(**target, reg))
+      return error;
+  return target;
+}

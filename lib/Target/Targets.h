@@ -1,0 +1,16 @@
+// Each target's constructor. The options' names are in lower case.
+
+#ifndef KARAT_LIB_TARGET_TARGETS_H
+#define KARAT_LIB_TARGET_TARGETS_H
+
+#include "karat/Target/Target.h"
+
+namespace karat {
+
+llvm::Expected<std::unique_ptr<Target>> makeAVR(const TargetOptions &options);
+llvm::Expected<std::unique_ptr<Target>>
+makeAArch64(const TargetOptions &options);
+
+} // namespace karat
+
+#endif

@@ -1,0 +1,102 @@
+// Calls the function at address 0 of a flash image in simavr.
+//
+// usage: karat-avr-runner IMAGE OVERLAP RESULTS LENGTH...
+// Each line of input is the operands in hex. Each line of output is the results
+// in hex, the cycles and the stack's depth. With OVERLAP 1 or 2, that operand
+// lies at the first result's address.
+
+#include <simavr/sim_avr.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MostBuffers = 8, FirstBuffer = 0x1f3, Guard = 7, Marker = 0xa5 };
+
+static void require(int holds, const char *what) {
+  if (!holds) {
+    fprintf(stderr, "the kernel %s\n", what);
+    exit(1);
+  }
+}
+
+static int stackPointer(const avr_t *avr) {
+  return avr->data[R_SPH] * 256 + avr->data[R_SPL];
+}
+
+static int isCallSaved(int reg) {
+  return (reg >= 2 && reg < 18) || reg / 2 == 14;
+}
+
+/// Runs until the function returns. Returns the deepest stack.
+static int call(avr_t *avr) {
+  const unsigned caller = avr->flashend - 1;
+  int top = avr->ramend - 2, lowest = top;
+  avr->data[top + 1] = caller >> 9;
+  avr->data[top + 2] = caller >> 1;
+  avr->data[R_SPL] = top;
+  avr->data[R_SPH] = top >> 8;
+  avr->data[1] = 0;
+  avr->sreg[S_I] = 1;
+  avr->pc = 0;
+  uint8_t before[32];
+  memcpy(before, avr->data, sizeof before);
+
+  while (avr->pc != caller) {
+    int couldInterrupt = avr->sreg[S_I];
+    require(avr_run(avr) == cpu_Running, "crashes");
+    if (!couldInterrupt || !avr->sreg[S_I])
+      continue;
+    // An interrupt would overwrite what lies below the stack pointer.
+    int now = stackPointer(avr);
+    lowest = now < lowest ? now : lowest;
+    memset(avr->data + now - 3, Marker, 4);
+  }
+  for (int reg = 0; reg < 32; ++reg)
+    require(!isCallSaved(reg) || avr->data[reg] == before[reg],
+            "changes a call-saved register");
+  require(avr->data[1] == 0, "leaves r1 dirty");
+  require(avr->sreg[S_I], "leaves interrupts off");
+  require(stackPointer(avr) == top + 2, "moves the stack pointer");
+  return top - lowest;
+}
+
+int main(int argc, char **argv) {
+  avr_t *avr = avr_make_mcu_by_name("atmega1284p");
+  avr_init(avr);
+  FILE *image = fopen(argv[1], "rb");
+  require(image && fread(avr->flash, 1, avr->flashend, image), "is missing");
+  fclose(image);
+
+  int overlap = atoi(argv[2]), results = atoi(argv[3]), buffers = argc - 4;
+  int length[MostBuffers] = {0}, address[MostBuffers] = {0}, end = FirstBuffer;
+  for (int i = 0; i < buffers; ++i) {
+    length[i] = atoi(argv[4 + i]);
+    address[i] = overlap && i == results + overlap - 1 ? address[0] : end;
+    end += length[i] + Guard;
+  }
+  for (int round = 0;; ++round) {
+    memset(avr->data + FirstBuffer - Guard, Marker, end - FirstBuffer + Guard);
+    for (int reg = 0; reg < 32; ++reg)
+      avr->data[reg] = 37 * reg + 101 * round;
+    for (int flag = S_C; flag < S_I; ++flag)
+      avr->sreg[flag] = round >> flag & 1;
+    for (int i = 0; i < buffers; ++i) {
+      avr->data[24 - 2 * i] = address[i];
+      avr->data[25 - 2 * i] = address[i] >> 8;
+      for (int byte = 0; i >= results && byte < length[i]; ++byte)
+        if (scanf(" %2hhx", avr->data + address[i] + byte) != 1)
+          return 0;
+    }
+
+    avr_cycle_count_t start = avr->cycle;
+    int stack = call(avr);
+    for (int i = 0; i < results; ++i) {
+      require(avr->data[address[i] - 1] == Marker &&
+                  avr->data[address[i] + length[i]] == Marker,
+              "writes beside a result");
+      for (int byte = 0; byte < length[i]; ++byte)
+        printf("%02x", avr->data[address[i] + byte]);
+    }
+    printf(" %d %d\n", (int)(avr->cycle - start), stack);
+  }
+}

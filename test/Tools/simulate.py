@@ -1,0 +1,60 @@
+"""Runs a kernel named `kernel` in simavr or qemu against Python's integers."""
+
+import random
+import subprocess
+from pathlib import Path
+
+LIMB_BITS = {"avr": 8, "aarch64": 64}
+
+
+def run(*command, text=None):
+    words = [str(word) for word in command]
+    return subprocess.run(words, input=text, stdout=subprocess.PIPE, text=True, check=True).stdout
+
+
+def hard_value(rng, bits, limb_bits):
+    """Stretches of zeros, ones and noise, often with nearly equal halves."""
+    if bits >= 2 * limb_bits and rng.random() < 0.3:
+        half = -(-bits // limb_bits // 2) * limb_bits
+        low = hard_value(rng, half, limb_bits)
+        return (low + ((low + rng.randint(-1, 1)) << half)) % (1 << bits)
+    value = 0
+    for _ in range(rng.randint(1, 4)):
+        length = rng.choice([rng.randint(1, bits), bits])
+        value = value << length | rng.choice([0, (1 << length) - 1, rng.getrandbits(length)])
+    return (value + rng.randint(-1, 1)) % (1 << bits)
+
+
+def runner_for(target, kernel):
+    program = Path(kernel).with_suffix(".elf")
+    if target == "avr":
+        image = program.with_suffix(".bin")
+        run("avr-gcc", "-mmcu=atmega1284p", "-nostdlib", kernel, "-o", program)
+        run("avr-objcopy", "-O", "binary", program, image)
+        return ["karat-avr-runner", image]
+    source = Path(__file__).with_name("aarch64_runner.c")
+    run("aarch64-linux-gnu-gcc", "-O2", "-static", source, kernel, "-o", program)
+    return ["qemu-aarch64", program]
+
+
+def check(target, kernel, result_bits, operand_bits, oracle, overlap=False, count=100):
+    """Returns the set of the runner's other fields: cycles and stack, on AVR."""
+    limb_bits = LIMB_BITS[target]
+    lengths = [-(-bits // limb_bits) * limb_bits // 8 for bits in result_bits + operand_bits]
+    results = len(result_bits)
+    rng = random.Random(1)
+    cases = [[value % (1 << bits) for bits in operand_bits] for value in (0, -1)]
+    cases += [[hard_value(rng, bits, limb_bits) for bits in operand_bits] for _ in range(count)]
+
+    def pack(values, sizes):
+        return "".join(v.to_bytes(n, "little").hex() for v, n in zip(values, sizes, strict=True))
+
+    runner, figures = runner_for(target, kernel), set()
+    text = "\n".join(pack(case, lengths[results:]) for case in cases)
+    for placement in range(len(operand_bits) + 1 if overlap else 1):
+        lines = run(*runner, placement, results, *lengths, text=text).splitlines()
+        for case, line in zip(cases, lines, strict=True):
+            result, *rest = line.split()
+            assert result == pack(oracle(*case), lengths[:results]), [hex(v) for v in case]
+            figures.add(tuple(map(int, rest)))
+    return figures

@@ -1,0 +1,4 @@
+add_subdirectory(karat)
+
+add_executable(karat-opt karat-opt/karat-opt.cpp)
+target_link_libraries(karat-opt PRIVATE KaratConversion)

@@ -1,0 +1,77 @@
+// The command line, parsed against Flags.td.
+
+#ifndef TOOLS_KARAT_ARGUMENTS_H
+#define TOOLS_KARAT_ARGUMENTS_H
+
+#include "karat/Target/Target.h"
+
+#include "llvm/Option/ArgList.h"
+#include "llvm/Option/OptTable.h"
+
+namespace karat {
+
+enum FlagId {
+  OPT_INVALID = 0,
+#define OPTION(...) LLVM_MAKE_OPT_ID(__VA_ARGS__),
+#include "Flags.inc"
+#undef OPTION
+};
+
+/// Each command sees its own flags.
+enum Command : unsigned {
+  ForMul = 1 << 1,
+  ForSqr = 1 << 2,
+  ForCompile = 1 << 3,
+  ForVerify = 1 << 4,
+};
+
+class Arguments {
+public:
+  /// `words` follow the command's name, and must outlive the result.
+  static llvm::Expected<Arguments> parse(Command command, llvm::StringRef name,
+                                         llvm::ArrayRef<const char *> words);
+  static void printHelp(Command command, llvm::StringRef usage,
+                        llvm::StringRef summary);
+
+  bool has(FlagId flag) const { return list.hasArg(flag); }
+  /// Empty if the flag is absent.
+  std::string text(FlagId flag) const {
+    return list.getLastArgValue(flag).str();
+  }
+  /// As "--bits".
+  static std::string spelling(FlagId flag);
+
+  /// Leaves `value` alone if the flag is absent.
+  template <typename Number>
+  llvm::Error read(FlagId flag, int64_t least, int64_t most,
+                   Number &value) const {
+    if (!has(flag))
+      return llvm::Error::success();
+    llvm::Expected<int64_t> given = number(flag, least, most);
+    if (given)
+      value = *given;
+    return given.takeError();
+  }
+
+  TargetOptions targetOptions() const;
+  /// The one file that the command takes.
+  llvm::Expected<std::string> input() const;
+
+  Command command;
+
+private:
+  Arguments(Command command, llvm::opt::InputArgList list)
+      : command(command), list(std::move(list)) {}
+
+  llvm::Expected<int64_t> number(FlagId flag, int64_t least,
+                                 int64_t most) const;
+
+  llvm::opt::InputArgList list;
+};
+
+/// `karat mul`, `sqr` and `compile`.
+llvm::Error runGenerate(const Arguments &arguments);
+
+} // namespace karat
+
+#endif

@@ -1,0 +1,161 @@
+// `karat mul`, `sqr` and `compile`. Everything that can be checked is checked
+// before the search starts, and nothing is written until all has succeeded.
+
+#include "Arguments.h"
+#include "Progress.h"
+
+#include "karat/Driver/Output.h"
+#include "karat/Support/Files.h"
+
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Threading.h"
+
+using namespace karat;
+using namespace llvm;
+
+static Expected<Source> readSource(const Arguments &arguments) {
+  Source source;
+  if (arguments.command == ForCompile) {
+    if (Error error = arguments.input().moveInto(source.name))
+      return error;
+    if (Error error = readText(source.name).moveInto(source.text))
+      return error;
+    return source;
+  }
+  if (!arguments.has(OPT_bits_a))
+    return badInput("no width; give --bits, as in --bits 256");
+  if (Error error = arguments.read(OPT_bits_a, 1, maxOperandBits, source.bitsA))
+    return error;
+  bool squares = arguments.command == ForSqr;
+  source.bitsB = squares ? 0 : source.bitsA;
+  if (Error error = arguments.read(OPT_bits_b, 1, maxOperandBits, source.bitsB))
+    return error;
+  source.name = formatv("karat_{0}_{1}", squares ? "sqr" : "mul", source.bitsA);
+  if (!squares && source.bitsB != source.bitsA)
+    source.name += "x" + std::to_string(source.bitsB);
+  if (arguments.has(OPT_name))
+    source.name = arguments.text(OPT_name);
+  return source;
+}
+
+static Error readSearch(const Arguments &arguments, const Target &target,
+                        SearchOptions &options) {
+  options.jobs = int(hardware_concurrency().compute_thread_count());
+  options.branched = arguments.has(OPT_branched);
+  options.overlap = arguments.has(OPT_overlap);
+  options.usesPlans = !arguments.has(OPT_no_plans);
+  if (Error error = arguments.read(OPT_effort, 0, 3, options.effort))
+    return error;
+  if (Error error = arguments.read(OPT_seed, 0, INT64_MAX, options.seed))
+    return error;
+  if (Error error = arguments.read(OPT_jobs, 1, 256, options.jobs))
+    return error;
+  for (auto [flag, limit] : {std::pair(OPT_levels, &options.levels),
+                             {OPT_max_bytes, &options.maxBytes},
+                             {OPT_max_stack, &options.maxStack}})
+    if (Error error = arguments.read(flag, 0, INT32_MAX, *limit))
+      return error;
+  return resolveChoices(
+      {arguments.text(OPT_minimize), arguments.text(OPT_method),
+       arguments.text(OPT_variant), arguments.text(OPT_leaf),
+       arguments.text(OPT_scheduler), arguments.text(OPT_allocator)},
+      target, options);
+}
+
+static Error readPlan(const Arguments &arguments, CompileRequest &request) {
+  if (!arguments.has(OPT_plan))
+    return Error::success();
+  for (FlagId flag : {OPT_method, OPT_levels, OPT_variant, OPT_leaf,
+                      OPT_scheduler, OPT_allocator})
+    if (arguments.has(flag))
+      return badInput("--plan conflicts with " + Arguments::spelling(flag) +
+                      ", since the plan has made that choice");
+  return readText(arguments.text(OPT_plan)).moveInto(request.plan);
+}
+
+static Expected<OutputKind> readKind(const Arguments &arguments,
+                                     StringRef path) {
+  auto implied =
+      StringSwitch<std::optional<OutputKind>>(sys::path::extension(path))
+          .CasesLower({".s", ".sx", ".asm"}, OutputKind::Assembly)
+          .CasesLower({".o", ".obj"}, OutputKind::Object)
+          .CaseLower(".mir", OutputKind::MachineIR)
+          .CasesLower({".h", ".hpp"}, OutputKind::Header)
+          .Default(std::nullopt);
+  if (!arguments.has(OPT_emit)) {
+    if (!implied && sys::path::has_extension(path))
+      return badInput("cannot tell what " + quote(path) +
+                      " should hold; use .S, .o, .mir or .h, or give --emit");
+    return implied.value_or(OutputKind::Assembly);
+  }
+  Expected<int> index = lookUpName("kind of output", arguments.text(OPT_emit),
+                                   {"asm", "obj", "mir", "header"});
+  if (!index)
+    return index.takeError();
+  auto kind = OutputKind(*index);
+  if (implied.value_or(kind) != kind)
+    return badInput("--emit " + arguments.text(OPT_emit) +
+                    " conflicts with the extension of " + quote(path));
+  if (kind == OutputKind::Object && path == "-" && outs().is_displayed())
+    return badInput("an object is not for the terminal; give -o FILE");
+  return kind;
+}
+
+Error karat::runGenerate(const Arguments &arguments) {
+  CompileRequest request;
+  request.target = arguments.targetOptions();
+  request.proves = !arguments.has(OPT_no_proof);
+  Expected<std::unique_ptr<Target>> made = makeTarget(request.target);
+  if (!made)
+    return made.takeError();
+  const Target &target = **made;
+  Expected<Source> source = readSource(arguments);
+  if (!source)
+    return source.takeError();
+  if (Error error = readSearch(arguments, target, request.search))
+    return error;
+  if (Error error = readPlan(arguments, request))
+    return error;
+
+  std::string output =
+      arguments.has(OPT_output) ? arguments.text(OPT_output) : "-";
+  Expected<OutputKind> kind = readKind(arguments, output);
+  if (!kind)
+    return kind.takeError();
+  std::vector<std::string> outputs = {output};
+  for (FlagId flag : {OPT_header, OPT_report, OPT_save_plan})
+    if (arguments.has(flag))
+      outputs.push_back(arguments.text(flag));
+  if (Error error = checkOutputs(outputs, source->text ? source->name : ""))
+    return error;
+
+  Expected<std::vector<Kernel>> kernels = [&] {
+    SearchConsole console(request.search);
+    return compile(*source, target, request);
+  }();
+  if (!kernels)
+    return kernels.takeError();
+  if (arguments.has(OPT_save_plan) && kernels->size() > 1)
+    return badInput("a plan is for one function, and the input has several");
+
+  std::vector<OutputFile> files;
+  auto add = [&](const std::string &path, Expected<std::string> contents) {
+    return std::move(contents).moveInto(files.emplace_back(path).contents);
+  };
+  if (Error error = add(output, render(*kernels, target, *kind)))
+    return error;
+  if (arguments.has(OPT_header))
+    if (Error error = add(arguments.text(OPT_header),
+                          render(*kernels, target, OutputKind::Header)))
+      return error;
+  if (arguments.has(OPT_report))
+    if (Error error =
+            add(arguments.text(OPT_report), renderReport(*kernels, target)))
+      return error;
+  if (arguments.has(OPT_save_plan))
+    files.push_back(
+        {arguments.text(OPT_save_plan), printPlan((*kernels)[0].plan)});
+  return writeFiles(files);
+}

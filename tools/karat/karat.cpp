@@ -1,0 +1,88 @@
+// The `karat` command.
+
+#include "Arguments.h"
+
+#include "karat/Solver/Smt.h"
+
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace karat;
+using namespace llvm;
+
+namespace {
+struct CommandEntry {
+  StringRef name, operands, summary;
+  Command command;
+  Error (*run)(const Arguments &);
+};
+} // namespace
+
+static constexpr CommandEntry commands[] = {
+    {"mul", "--target NAME --bits N", "Generate a multiplication", ForMul,
+     runGenerate},
+    {"sqr", "--target NAME --bits N", "Generate a squaring", ForSqr,
+     runGenerate},
+    {"compile", "FILE.mlir --target NAME", "Compile the functions of a file",
+     ForCompile, runGenerate},
+};
+
+static void printOverview() {
+  outs() << "Karat, a superoptimizing compiler for multiprecision "
+            "multiplication\n\n";
+  for (const CommandEntry &entry : commands)
+    outs() << formatv("  karat {0,-9}{1}\n", entry.name, entry.summary);
+  outs() << "\nFor example: karat mul --target avr --bits 256 -o mul256.S\n"
+            "Each command lists its flags under --help.\n";
+}
+
+static Error printVersion() {
+  Expected<std::string> z3 = solverVersion();
+  if (z3)
+    outs() << "Karat " KARAT_VERSION ", LLVM " LLVM_VERSION_STRING ", Z3 "
+           << *z3 << "\n";
+  return z3.takeError();
+}
+
+static Error run(ArrayRef<const char *> words) {
+  if (words.empty())
+    return badInput("no command; see karat --help");
+  StringRef name = words.consume_front();
+  if (name == "--version")
+    return printVersion();
+  if (name == "--help" || name == "-h" || name == "help") {
+    printOverview();
+    return Error::success();
+  }
+  for (const CommandEntry &entry : commands) {
+    if (!name.equals_insensitive(entry.name))
+      continue;
+    Expected<Arguments> arguments =
+        Arguments::parse(entry.command, entry.name, words);
+    if (!arguments)
+      return arguments.takeError();
+    if (!arguments->has(OPT_help))
+      return entry.run(*arguments);
+    Arguments::printHelp(
+        entry.command,
+        formatv("karat {0} {1} [flags]", entry.name, entry.operands).str(),
+        entry.summary);
+    return Error::success();
+  }
+  return badInput("unknown command " + quote(name) + "; see karat --help");
+}
+
+int main(int argc, const char **argv) {
+  ExitCode code = ExitCode::Done;
+  handleAllErrors(
+      run(ArrayRef(argv, argc).drop_front()),
+      [&](const Failure &failure) {
+        errs() << "karat: error: " << failure.cause << "\n";
+        code = failure.code;
+      },
+      [&](const ErrorInfoBase &other) {
+        errs() << "karat: error: " << oneLine(other.message()) << "\n";
+        code = ExitCode::BadInput;
+      });
+  return int(code);
+}
