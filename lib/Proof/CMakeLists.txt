@@ -2,6 +2,7 @@ karat_library(KaratProof
   AArch64/Abi.cpp
   AArch64/Cpu.cpp
   AArch64/Integer.cpp
+  AArch64/Vector.cpp
   AVR/Abi.cpp
   AVR/Arithmetic.cpp
   AVR/Cpu.cpp

@@ -51,8 +51,9 @@ private:
 Outcome Attempt::measured(Verdict verdict, StringRef message,
                           std::optional<uint64_t> place) const {
   Outcome outcome{verdict, message.str()};
+  outcome.symbol = subject.program.symbol;
   if (place)
-    outcome.place = subject.program.describe(*place, subject.claim.namesLines);
+    outcome.place = subject.program.describe(*place);
   if (run.fault)
     return outcome;
   if (subject.isa.traits.exactTiming)
@@ -142,8 +143,7 @@ Expected<Outcome> karat::proof::prove(StringRef object, const Claim &claim) {
     return isa.takeError();
   if (Error error = checkClaim(claim, **isa))
     return error;
-  Expected<Program> program =
-      Program::read(object, claim.triple, claim.cpu, claim.symbol);
+  Expected<Program> program = Program::read(object, claim);
   if (!program)
     return program.takeError();
 

@@ -31,6 +31,8 @@ struct Claim {
   bool overlap = false;
   /// Give places their source lines, from debug information that is trusted.
   bool namesLines = false;
+  /// If there is no such symbol but just one global function, take that.
+  bool orOnlyFunction = false;
 };
 
 enum class Verdict { Proved, Refuted, NotProved };
@@ -50,6 +52,8 @@ struct Outcome {
   uint64_t bytes = 0;
   /// Bytes below the stack pointer at entry.
   uint64_t stack = 0;
+  /// The function that all this is about.
+  std::string symbol;
 
   /// The message, the place and the inputs on one line.
   std::string describe() const;

@@ -2,6 +2,7 @@
 
 #include "Cpu.h"
 
+#include "Vector.h"
 #include "llvm/BinaryFormat/ELF.h"
 #include "llvm/BinaryFormat/MachO.h"
 
@@ -51,11 +52,11 @@ bool Cpu::runLoadStore() {
     return false;
   bool vector = field(26, 1), loads = field(22, 1);
   unsigned scale = field(30, 2);
-  if (field(23, 1)) {
-    if (!vector) // Sign-extending loads and prefetches.
-      return false;
+  bool extends = field(23, 1) && !vector;
+  if (extends && scale == 3) // prfm
+    return false;
+  if (field(23, 1) && vector)
     scale = 4;
-  }
   Value distance = graph.constant(signedField(12, 9));
   Indexing indexing = Indexing::Offset;
   unsigned mode = field(10, 2);
@@ -71,7 +72,10 @@ bool Cpu::runLoadStore() {
     indexing = mode == 1 ? Indexing::After : Indexing::Before;
   }
   addressed(distance, indexing, [&](Value address) {
-    transfer(field(0, 5), address, 1 << scale, loads, vector);
+    if (!extends)
+      return transfer(field(0, 5), address, 1 << scale, loads, vector);
+    bits = field(22, 1) ? 32 : 64;
+    write(signExtend(machine.load(address, 1 << scale), 8 << scale));
   });
   return true;
 }
@@ -158,7 +162,8 @@ void Cpu::checkStackPointer() {
 void Cpu::run() {
   if (runAddition() || runMultiply() || runLoadStore() || runLoadStorePair() ||
       runLogic() || runConditional() || runBitfield() || runMoveWide() ||
-      runBranch() || runHint())
+      runBranch() || runHint() || runConditionalCompare() ||
+      VectorUnit(machine, word).run())
     return checkStackPointer();
   machine.failUnknownInstruction();
 }

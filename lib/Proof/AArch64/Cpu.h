@@ -22,15 +22,7 @@ enum Slot : unsigned {
   SlotCount = Vectors + 64
 };
 
-class Cpu {
-public:
-  Cpu(Machine &machine, uint32_t word)
-      : machine(machine), graph(machine.graph), x(machine.registers()),
-        word(word), bits(word >> 31 ? 64 : 32) {}
-
-  void run();
-
-private:
+struct Encoding {
   bool is(uint32_t mask, uint32_t pattern) const {
     return (word & mask) == pattern;
   }
@@ -40,6 +32,19 @@ private:
   int64_t signedField(unsigned first, unsigned count) const {
     return llvm::SignExtend64(field(first, count), count);
   }
+
+  uint32_t word;
+};
+
+class Cpu : Encoding {
+public:
+  Cpu(Machine &machine, uint32_t word)
+      : Encoding{word}, machine(machine), graph(machine.graph),
+        x(machine.registers()), bits(word >> 31 ? 64 : 32) {}
+
+  void run();
+
+private:
   /// The register whose number starts at bit `at`, cut to the instruction's
   /// width. Number 31 is zero unless `sp`.
   Value read(unsigned at, bool sp = false);
@@ -59,6 +64,7 @@ private:
   bool runMoveWide();
   bool runBitfield();
   bool runConditional();
+  bool runConditionalCompare();
   bool runMultiply();
 
   // Cpu.cpp
@@ -77,7 +83,6 @@ private:
   Machine &machine;
   Graph &graph;
   std::vector<Value> &x;
-  uint32_t word;
   unsigned bits;
 };
 

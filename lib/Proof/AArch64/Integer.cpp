@@ -216,6 +216,21 @@ bool Cpu::runConditional() {
   return true;
 }
 
+bool Cpu::runConditionalCompare() {
+  if (!is(0x3fe00410, 0x3a400000)) // ccmn, ccmp
+    return false;
+  Value holds = condition(field(12, 4));
+  Value m = field(11, 1) ? graph.constant(field(atM, 5)) : read(atM);
+  addOrSubtract(read(atN), m, 0, field(30, 1), /*setsFlags=*/true);
+  uint64_t overflow = uint64_t(field(0, 1)) << 63;
+  uint64_t otherwise[] = {
+      field(1, 1), !field(2, 1), uint64_t(field(3, 1)) << 63,
+      overflow,    overflow,     0};
+  for (auto [i, value] : enumerate(otherwise))
+    x[Carry + i] = graph.select(holds, x[Carry + i], graph.constant(value));
+  return true;
+}
+
 bool Cpu::runMultiply() {
   enum { Plain = 0, Long = 5, High = 6 };
   unsigned kind = field(21, 3);

@@ -111,7 +111,8 @@ int Equations::radixBits(Value value) const {
 Polynomial Equations::term(Value value) const {
   if (std::optional<uint64_t> constant = graph.asConstant(value))
     return Factor(Dyadic::of(*constant));
-  if (!ranges.most(value))
+  // A top limb that is zero still leads to the equation of the limbs below it.
+  if (!ranges.most(value) && (isSelector[value] || isHighPart(graph[value].op)))
     return {};
   if (isSelector[value])
     return selectors.contains(value) ? selectors.at(value)

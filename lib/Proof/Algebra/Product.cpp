@@ -82,7 +82,10 @@ void Prover::fitOperands(Form form, const Window &window, WindowProof proof,
       return;
     if (!form.modulus)
       continue;
-    Polynomial reduced = form.polynomial;
+    Form cut = form;
+    if (isLast)
+      rewriter.rewriteCutOperands(cut);
+    Polynomial reduced = std::move(cut.polynomial);
     reduced.reduce(*form.modulus);
     if (reduced == form.polynomial)
       continue;
@@ -253,6 +256,8 @@ Polynomial Prover::remainder() {
         blocks.regroup(std::move(form.polynomial), /*linearToo=*/false);
   } while (rewriter.rewriteOperands(form, /*all=*/true));
 
+  rewriter.rewriteCutOperands(form);
+
   // Only some of the limb products in a product of blocks may vanish.
   form.polynomial.reduce(bits);
   Polynomial limbs;
@@ -267,7 +272,14 @@ Polynomial Prover::remainder() {
     limbs.add(products, factor);
   }
   limbs.reduce(bits);
-  return limbs;
+  Polynomial rest;
+  auto isZero = [&](Variable x) {
+    return x && !blocks.isBlock(x) && !ranges.most(x);
+  };
+  for (const auto &[monomial, factor] : limbs.terms())
+    if (!isZero(monomial.first) && !isZero(monomial.second))
+      rest.add(monomial, factor);
+  return rest;
 }
 
 Expected<ProductProof> Prover::run() {

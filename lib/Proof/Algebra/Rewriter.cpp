@@ -140,6 +140,13 @@ const Polynomial *Rewriter::operandRule(Value value) {
   return &(operandRules[value] = std::move(form.polynomial));
 }
 
+bool Rewriter::rewriteCutOperands(Form &form) {
+  unsigned stage = std::exchange(form.stage, 0);
+  bool changed = rewriteSums(form, {.lightest = INT_MAX, .truncated = true});
+  form.stage = stage;
+  return changed;
+}
+
 bool Rewriter::rewriteOperands(Form &form, bool all) {
   std::set<Value> factors, candidates;
   for (const auto &[monomial, factor] : form.polynomial.terms()) {

@@ -52,6 +52,8 @@ public:
   /// Rewrites the factors of products by one step. Unless `all`, it takes only
   /// the operands that were made from, or masked by, what the form holds.
   bool rewriteOperands(Form &form, bool all);
+  /// Rewrites the masked operands whose top limbs fell beyond the modulus.
+  bool rewriteCutOperands(Form &form);
 
   std::map<Value, Lemma> lemmas;
   /// Asked for a lemma about a wrapped word that has none yet.

@@ -37,10 +37,10 @@ std::string Program::sourceLine(uint64_t address) const {
   return "";
 }
 
-std::string Program::describe(uint64_t address, bool withLine) const {
+std::string Program::describe(uint64_t address) const {
   if (bytesAt(address).empty())
     return "";
-  std::string text = withLine ? sourceLine(address) : "";
+  std::string text = namesLines ? sourceLine(address) : "";
   uint64_t base = std::prev(sections.upper_bound(address))->first;
   auto label = labels.upper_bound(address);
   if (label != labels.begin() && (--label)->first >= base)

@@ -1,7 +1,5 @@
 #include "Program.h"
 
-#include "karat/Proof/Prove.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Object/MachO.h"
@@ -57,7 +55,7 @@ public:
       : file(file), program(program) {}
 
   Error readSections();
-  Error readSymbols(StringRef name);
+  Error readSymbols(StringRef name, bool orOnlyFunction);
   Error readRelocations();
 
 private:
@@ -111,9 +109,9 @@ ProgramReader::locate(const SymbolRef &symbol) const {
   return bases.at((*section)->getIndex()) + offset;
 }
 
-Error ProgramReader::readSymbols(StringRef name) {
+Error ProgramReader::readSymbols(StringRef name, bool orOnlyFunction) {
   std::string wanted = (program.isMachO ? "_" : "") + name.str();
-  std::vector<std::string> others;
+  std::vector<std::pair<StringRef, uint64_t>> globals;
   std::optional<uint64_t> entry;
   for (const SymbolRef &symbol : file.symbols()) {
     Expected<StringRef> label = symbol.getName();
@@ -132,14 +130,19 @@ Error ProgramReader::readSymbols(StringRef name) {
       entry = **address;
     if (isGlobal || !label->starts_with("ltmp"))
       program.labels.try_emplace(**address, *label);
-    if (isGlobal && others.size() < 4)
-      others.push_back(quote(label->drop_front(program.isMachO)));
+    if (isGlobal)
+      globals.emplace_back(label->drop_front(program.isMachO), **address);
   }
-  if (!entry)
-    return badInput("no function is named " + quote(name) +
-                    (others.empty() ? "" : "; try --name with one such as ") +
-                    join(others, ", "));
+  if (!entry && orOnlyFunction && globals.size() == 1)
+    std::tie(name, entry) = globals[0];
+  if (!entry) {
+    std::string cause = "no function is named " + quote(name);
+    for (auto [i, other] : enumerate(ArrayRef(globals).take_front(4)))
+      cause += (i ? ", " : "; give --name one such as ") + quote(other.first);
+    return badInput(cause);
+  }
   program.entry = *entry;
+  program.symbol = name;
   program.labels[*entry] = name;
   return Error::success();
 }
@@ -215,26 +218,26 @@ bool karat::proof::isObjectFile(StringRef bytes) {
                       identify_magic(bytes));
 }
 
-Expected<Program> Program::read(StringRef object, const Triple &triple,
-                                StringRef cpu, StringRef symbol) {
+Expected<Program> Program::read(StringRef object, const Claim &claim) {
   if (!isObjectFile(object))
     return badInput("this is neither an ELF nor a Mach-O object file");
   Expected<std::unique_ptr<ObjectFile>> file =
       ObjectFile::createObjectFile(MemoryBufferRef(object, ""));
   if (!file)
     return damaged(file.takeError());
-  if (Error error = checkHeader(**file, triple))
+  if (Error error = checkHeader(**file, claim.triple))
     return error;
   Program program;
   program.object = object;
-  program.triple = triple;
-  program.cpu = cpu;
+  program.triple = claim.triple;
+  program.cpu = claim.cpu;
+  program.namesLines = claim.namesLines;
   program.isMachO = (*file)->isMachO();
   program.isLinked = !(*file)->isRelocatableObject();
   ProgramReader reader(**file, program);
   if (Error error = reader.readSections())
     return error;
-  if (Error error = reader.readSymbols(symbol))
+  if (Error error = reader.readSymbols(claim.symbol, claim.orOnlyFunction))
     return error;
   if (Error error = reader.readRelocations())
     return error;

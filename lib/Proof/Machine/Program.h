@@ -3,8 +3,7 @@
 #ifndef KARAT_PROOF_MACHINE_PROGRAM_H
 #define KARAT_PROOF_MACHINE_PROGRAM_H
 
-#include "karat/Support/Error.h"
-#include "llvm/TargetParser/Triple.h"
+#include "karat/Proof/Prove.h"
 
 #include <map>
 #include <optional>
@@ -23,10 +22,9 @@ class Program {
 public:
   /// `object` must outlive the program.
   static llvm::Expected<Program> read(llvm::StringRef object,
-                                      const llvm::Triple &triple,
-                                      llvm::StringRef cpu,
-                                      llvm::StringRef symbol);
+                                      const Claim &claim);
 
+  std::string symbol;
   uint64_t entry = 0;
   /// Code may use its own absolute addresses.
   bool isLinked = false;
@@ -38,7 +36,7 @@ public:
   const std::pair<const uint64_t, Relocation> *
   relocationIn(uint64_t address, unsigned bytes) const;
   /// Such as "mul.S:12: mul64+0x1a (adc r3, r1)".
-  std::string describe(uint64_t address, bool withLine) const;
+  std::string describe(uint64_t address) const;
 
 private:
   friend class ProgramReader;
@@ -53,6 +51,7 @@ private:
   llvm::StringRef object;
   llvm::Triple triple;
   std::string cpu;
+  bool namesLines = false;
   std::map<uint64_t, Section> sections;
   std::map<uint64_t, Relocation> relocations;
   std::map<uint64_t, std::string> labels;
