@@ -230,8 +230,12 @@ void Assigner::listEvents(const MachineInst &inst, int time) {
     }
   }
 
+  // A load can't go into the pointer that it steps.
+  bool definesFirst = inst.opcode == opcode::Load && inst.mode != NoStep;
   uint64_t released = dying;
-  if (info.has(Tied)) {
+  if (definesFirst) {
+    add(Event::Choose, newSlot(), inst.def[0]);
+  } else if (info.has(Tied)) {
     int x = slotOf[inst.use[0]], y = slotOf[inst.use[inst.numUses - 1]];
     bool first = dies(0), second = info.has(Commutes) && dies(1) && x != y;
     if (first && second) {
@@ -248,7 +252,7 @@ void Assigner::listEvents(const MachineInst &inst, int time) {
   for (uint64_t rest = released; rest; rest &= rest - 1)
     add(Event::Release, countr_zero(rest));
   usedSlots &= ~released;
-  for (int i = 0; i < inst.numDefs && !info.has(Tied); ++i) {
+  for (int i = 0; i < inst.numDefs && !info.has(Tied) && !definesFirst; ++i) {
     int reg = fixedFor(i);
     Event &event =
         add(reg == none ? Event::Choose : Event::Fix, newSlot(), inst.def[i]);

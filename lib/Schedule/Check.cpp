@@ -225,6 +225,8 @@ private:
               "copies a pair that is not aligned");
       return {inputs[0], inputs[1]};
     case opcode::Load:
+      require(inst.mode == NoStep || !is_contained(inst.uses(), inst.def[0]),
+              "loads into the pointer that it steps");
       return {memory[locate(inst, inst.uses())]};
     case opcode::Store:
       store(locate(inst, inst.uses().drop_front()), inputs[0]);

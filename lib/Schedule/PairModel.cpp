@@ -86,6 +86,9 @@ private:
           ranges.back().sources = {rangeOf[inst.use[0]], rangeOf[inst.use[1]]};
         reachLastUse(def);
       }
+      // A pointer that is stepped is written too.
+      for (int use : inst.mode == NoStep ? ArrayRef<int>() : inst.uses())
+        ranges[rangeOf[use]].last = std::max(ranges[rangeOf[use]].last, 2 * time + 1);
       if (inst.opcode == opcode::Copy)
         noteCopy(inst, index ? code.insts[index - 1] : MachineInst());
     }

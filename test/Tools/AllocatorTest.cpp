@@ -90,19 +90,24 @@ static Plan randomPlan(const MachineProgram &program, Random &random) {
   return plan;
 }
 
-/// Drops a store to a result, or an instruction that changes the stack's depth.
-/// Either is always wrong.
+/// Drops a push or a pop, or else every store that looks like the last. Either
+/// is always wrong.
 static void damage(AllocatedProgram &program, Random &random) {
   std::vector<MachineInst> &insts = program.insts;
-  auto last = find_if(reverse(insts), [](const MachineInst &inst) {
-    return inst.opcode == opcode::Store;
-  });
   auto moves = std::find_if(insts.begin() + random.below(int(insts.size())),
                             insts.end(), [](const MachineInst &inst) {
                               return inst.opcode == opcode::Push ||
                                      inst.opcode == opcode::Pop;
                             });
-  insts.erase(moves != insts.end() ? moves : std::prev(last.base()));
+  if (moves != insts.end()) {
+    insts.erase(moves);
+    return;
+  }
+  auto isStore = [](const MachineInst &inst) { return inst.opcode == opcode::Store; };
+  erase_if(insts, [&, imm = find_if(reverse(insts), isStore)->imm](
+                      const MachineInst &inst) {
+    return isStore(inst) && inst.imm == imm;
+  });
 }
 
 int main(int argc, char **argv) {
