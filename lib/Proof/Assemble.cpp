@@ -61,7 +61,7 @@ static Expected<Command> findAssembler(const Triple &triple, StringRef cpu,
   ErrorOr<std::string> path = sys::findProgramByName(gcc);
   // An older GCC doesn't know the newer cpus.
   if (path && triple.isOSBinFormatELF() &&
-      !workspace.run({*path, part, "-E", "-x", "c", "-"}))
+      !workspace.run({*path, part, "-E", "-x", "c", "/dev/null"}))
     return Command{*path, part, "-Wa,--gdwarf-2"};
   path = sys::findProgramByName("clang", {KARAT_LLVM_TOOLS});
   if (!path)
@@ -77,8 +77,16 @@ static std::string tidy(StringRef text, bool semicolonsComment) {
   SmallVector<StringRef> lines;
   text.split(lines, text.contains('\n') ? '\n' : '\r');
   std::string result;
+  // Some of clang's directives, such as .endm, must be in lower case.
+  Regex directive("^[ \t]*\\.[A-Za-z]+([ \t]*$|[ \t]+[^ \t:=])");
   for (StringRef line : lines) {
     line = line.rtrim('\r');
+    if (line.ltrim().starts_with(".") && directive.match(line)) {
+      StringRef word =
+          line.substr(0, line.find_first_of(" \t", line.find('.')));
+      result += word.lower();
+      line = line.drop_front(word.size());
+    }
     size_t comment = semicolonsComment ? line.find(';') : StringRef::npos;
     // The semicolon may itself be inside a comment that ends on this line.
     bool ends =

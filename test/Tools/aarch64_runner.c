@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MostBuffers = 8, MostBytes = 2048, Marker = 0xa5 };
+enum { MostBuffers = 8, MostBytes = 32768, Marker = 0xa5 };
 
 void kernel(void *, void *, void *, void *, void *, void *, void *, void *);
 

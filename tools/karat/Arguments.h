@@ -71,6 +71,8 @@ private:
 
 /// `karat mul`, `sqr` and `compile`.
 llvm::Error runGenerate(const Arguments &arguments);
+/// `karat verify`.
+llvm::Error runVerify(const Arguments &arguments);
 
 } // namespace karat
 

@@ -25,6 +25,8 @@ static constexpr CommandEntry commands[] = {
      runGenerate},
     {"compile", "FILE.mlir --target NAME", "Compile the functions of a file",
      ForCompile, runGenerate},
+    {"verify", "FILE --target NAME --op NAME --bits N",
+     "Prove your own assembly or object", ForVerify, runVerify},
 };
 
 static void printOverview() {

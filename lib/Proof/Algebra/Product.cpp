@@ -254,9 +254,8 @@ Polynomial Prover::remainder() {
     form.polynomial.reduce(bits);
     form.polynomial =
         blocks.regroup(std::move(form.polynomial), /*linearToo=*/false);
-  } while (rewriter.rewriteOperands(form, /*all=*/true));
-
-  rewriter.rewriteCutOperands(form);
+  } while (rewriter.rewriteOperands(form, /*all=*/true) ||
+           rewriter.rewriteCutOperands(form));
 
   // Only some of the limb products in a product of blocks may vanish.
   form.polynomial.reduce(bits);

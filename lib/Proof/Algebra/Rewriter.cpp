@@ -142,7 +142,8 @@ const Polynomial *Rewriter::operandRule(Value value) {
 
 bool Rewriter::rewriteCutOperands(Form &form) {
   unsigned stage = std::exchange(form.stage, 0);
-  bool changed = rewriteSums(form, {.lightest = INT_MAX, .truncated = true});
+  bool changed =
+      rewriteSums(form, {.lightest = 0, .addends = true, .truncated = true});
   form.stage = stage;
   return changed;
 }
