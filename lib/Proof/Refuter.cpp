@@ -47,25 +47,25 @@ std::optional<Refutation> Refuter::compare(const Sample &first,
                                            const Sample &second) const {
   Trial trial = execute(second);
   const std::vector<Run::Event> &one = firstRun.trace, &two = trial.run.trace;
-  if (subject.claim.branched) {
-    if (!firstRun.fault && !trial.run.fault &&
-        firstRun.cycles != trial.run.cycles)
-      return Refutation{formatv("the time depends on the operands: {0} cycles, "
-                                "or {1}",
-                                firstRun.cycles, trial.run.cycles),
-                        graph[run.fault->culprits[0]].place,
-                        {first, second}};
-  }
   for (size_t i = 0; i < std::min(one.size(), two.size()); ++i) {
-    if (one[i].place != two[i].place && subject.claim.branched)
-      break;
-    if (one[i].place != two[i].place)
+    if (one[i].place == two[i].place) {
+      if (one[i].access && two[i].access && one[i].access != two[i].access)
+        return Refutation{
+            "an address depends on an operand", one[i].place, {first, second}};
+      continue;
+    }
+    if (!subject.claim.branched)
       return Refutation{"a branch or skip depends on an operand",
                         one[i - 1].place,
                         {first, second}};
-    if (one[i].access && two[i].access && one[i].access != two[i].access)
-      return Refutation{
-          "an address depends on an operand", one[i].place, {first, second}};
+    if (firstRun.fault || trial.run.fault ||
+        firstRun.cycles == trial.run.cycles)
+      break;
+    return Refutation{formatv("the time depends on the operands: {0} cycles, "
+                              "or {1}",
+                              firstRun.cycles, trial.run.cycles),
+                      one[i - 1].place,
+                      {first, second}};
   }
   return trial.failure;
 }

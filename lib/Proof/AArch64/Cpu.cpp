@@ -38,6 +38,9 @@ void Cpu::addressed(Value distance, Indexing indexing,
   std::optional<Pointer> pointer = graph.asPointer(base);
   if (reg == Sp && pointer && pointer->offset % 16)
     machine.fail(Fault::Broken, "the stack pointer is not aligned to 16 bytes");
+  if (indexing != Indexing::Offset && reg != Sp && reg == field(0, 5) &&
+      !field(26, 1))
+    machine.fail(Fault::Stuck, "the instruction's effect is unpredictable");
   if (indexing == Indexing::Before) {
     x[reg] = moved;
     checkStackPointer();

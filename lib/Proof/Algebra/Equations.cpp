@@ -55,7 +55,7 @@ void Equations::classify(Value value) {
       operands[operand] = true;
     if (needsExact)
       exact[operand] = true;
-    if (isSelector[value] && isBitLogic(value))
+    if (isSelector[value] && isBitLogic(value) && graph.isBit(operand))
       isSelector[operand] = true;
   }
   if (Value word = signedWord(value))

@@ -14,7 +14,7 @@ using namespace karat;
 using namespace karat::proof;
 using namespace llvm;
 
-constexpr int64_t baseBudget = 2'000'000, budgetPerNode = 400;
+constexpr int64_t baseBudget = 1'000'000, budgetPerNode = 200;
 constexpr unsigned maxSolverFailures = 4, maxNestedLemmas = 200;
 
 namespace {

@@ -33,6 +33,9 @@ Value Machine::read(const State &from, Cell cell) {
     if (unsigned(operand.region) == cell.first &&
         cell.second < int64_t(operand.limbs.size()))
       return operand.limbs[cell.second];
+  // The result's old contents stay the same. The stack's may not.
+  if (cell.first == unsigned(Region::Result))
+    return graph.unknown(uint64_t(1) << 62 | cell.second, graph.wordBits);
   return garbage(graph.wordBits);
 }
 
