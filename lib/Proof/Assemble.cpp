@@ -38,7 +38,7 @@ struct Workspace {
   /// What the command printed, if it failed.
   std::optional<std::string> run(const Command &command) const {
     std::string log = file("log"), cause;
-    sys::fs::remove(log);
+    std::ignore = sys::fs::remove(log);
     int status = sys::ExecuteAndWait(
         command[0], SmallVector<StringRef>(command.begin(), command.end()),
         std::nullopt, {StringRef(), StringRef(log), StringRef(log)},
@@ -118,10 +118,13 @@ static Expected<std::string> assemble(StringRef text, StringRef path,
   Workspace workspace;
   std::error_code failure =
       sys::fs::createUniqueDirectory("karat", workspace.folder);
+  if (!failure)
+    failure = sys::fs::create_directory(workspace.file("source"));
   if (failure)
     return badInput("cannot make a temporary folder: " + failure.message());
-  scope_exit cleanUp([&] { sys::fs::remove_directories(workspace.folder); });
-  sys::fs::create_directory(workspace.file("source"));
+  scope_exit cleanUp(
+      [&] { std::ignore = sys::fs::remove_directories(workspace.folder); });
+
   Expected<Command> assembler = findAssembler(triple, cpu, workspace);
   if (!assembler)
     return assembler.takeError();

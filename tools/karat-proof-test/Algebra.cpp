@@ -91,7 +91,7 @@ static bool regroupingAndExtremesHold(Random &random) {
 static bool rangesHold(Random &random) {
   constexpr unsigned inputs = 4;
   Graph graph(8);
-  std::vector<std::vector<Value>> numbers;
+  SmallVector<std::vector<Value>> numbers;
   for (unsigned i = 0; i < inputs; ++i)
     numbers.push_back({graph.input(i, random.between(5, 8))});
   for (int i = 0; i < 4; ++i) {

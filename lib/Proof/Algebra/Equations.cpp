@@ -21,6 +21,26 @@ Equations::Equations(const Graph &graph, const Ranges &ranges,
     stages[value] = std::max({stages[node.a], stages[node.b], stages[node.c]}) +
                     (node.op == Op::MulLow || node.op == Op::MulHigh);
   }
+  findNegations();
+}
+
+void Equations::findNegations() {
+  for (Value value = 1; value < graph.size(); ++value) {
+    const Node &node = graph[value], &x = graph[node.a], &mask = graph[node.b];
+    if (node.op != Op::Difference || x.op != Op::Select ||
+        mask.op != Op::Select || x.c != mask.c || !graph.asConstant(mask.a) ||
+        graph.asConstant(x.a))
+      continue;
+    if (graph[node.c].op == Op::Borrow)
+      negations.erase(node.c - 1);
+    negations[value] = mask.c;
+  }
+}
+
+void Equations::equate(Value high, Value bit) {
+  Factor factor = term(bit).linear(0);
+  selectors[high] = std::move(factor);
+  isSelector[high] = true;
 }
 
 bool Equations::isBitLogic(Value value) const {
@@ -81,7 +101,7 @@ void Equations::visit(Value value) {
     if (logic.terms().size() <= maxSelectorTerms)
       factor = logic;
   }
-  selectors[value] = factor;
+  selectors.try_emplace(value, factor);
 }
 
 Role Equations::role(Value value) const {

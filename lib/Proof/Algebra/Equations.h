@@ -44,6 +44,8 @@ public:
   llvm::ArrayRef<Value> signBits(Value word) const;
   /// The inverse of `signBits`; 0 for other nodes.
   Value signedWord(Value bit) const;
+  /// If `value` looks like the top limb of (x ^ mask) - mask, the mask's bit.
+  Value negatingBit(Value value) const { return negations.lookup(value); }
   /// A low part is less than 2 to this power.
   int radixBits(Value value) const;
 
@@ -55,10 +57,13 @@ public:
   Polynomial solve(Value value) const;
   /// Call in ascending order, once `value` has its range.
   void visit(Value value);
+  /// `high` has been shown to equal the selector `bit`.
+  void equate(Value high, Value bit);
 
 private:
   void classify(Value value);
   bool isBitLogic(Value value) const;
+  void findNegations();
 
   const Graph &graph;
   const Ranges &ranges;
@@ -66,6 +71,7 @@ private:
   std::vector<unsigned> stages;
   llvm::DenseMap<Value, llvm::SmallVector<Value, 1>> signs;
   llvm::DenseMap<Value, Factor> selectors;
+  llvm::DenseMap<Value, Value> negations;
 };
 
 } // namespace karat::proof

@@ -17,8 +17,9 @@ void Factor::add(const Selectors &selectors, const Dyadic &number) {
   Term *at = partition_point(
       sorted, [&](const Term &term) { return term.first < selectors; });
   if (at == sorted.end() || at->first != selectors)
-    sorted.insert(at, {selectors, number});
-  else if ((at->second += number).isZero())
+    at = sorted.insert(at, {selectors, {}});
+  at->second += number;
+  if (at->second.isZero())
     sorted.erase(at);
 }
 
@@ -93,8 +94,9 @@ void Polynomial::add(Monomial monomial, const Factor &factor) {
     return;
   if (monomial.first < monomial.second)
     std::swap(monomial.first, monomial.second);
-  auto [term, added] = sorted.try_emplace(monomial, factor);
-  if (!added && (term->second += factor).isZero())
+  auto term = sorted.try_emplace(monomial).first;
+  term->second += factor;
+  if (term->second.isZero())
     sorted.erase(term);
 }
 

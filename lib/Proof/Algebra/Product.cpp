@@ -39,6 +39,7 @@ private:
   void proveWord(Value word);
   bool proveSignedWord(Value word);
   void proveSignShift(Value shift);
+  void proveBorrowIsSign(Value word);
   std::optional<Fit> fit(const Form &form, const Window &window);
   std::optional<Fit> sweep(Form form, const Window &window, bool addends);
   void fitOperands(Form form, const Window &window, WindowProof proof,
@@ -195,6 +196,19 @@ void Prover::proveSignShift(Value shift) {
                                    Dyadic::of(graph.allOnes));
 }
 
+/// Taking an absolute value borrows just when the number was negative, and code
+/// may use that borrow as the sign.
+void Prover::proveBorrowIsSign(Value word) {
+  Value sign = equations.negatingBit(word);
+  Form excess{equations.solve(word + 1), std::nullopt, equations.stage(word)};
+  excess.polynomial.add(equations.term(sign), Dyadic::power(0, true));
+  std::optional<Fit> found = fit(excess, {{}, 0, /*slides=*/false});
+  if (!found || !found->proof.isComplete())
+    return;
+  proveWord(word);
+  equations.equate(word + 1, sign);
+}
+
 void Prover::demand(Value word) {
   proveWord(word);
   auto lemma = rewriter.lemmas.find(word);
@@ -227,6 +241,8 @@ void Prover::visit(Value value) {
   equations.visit(value);
   if (graph[value].op == Op::SignShift)
     proveSignShift(value);
+  else if (equations.negatingBit(value) && equations.isLive(value + 1))
+    proveBorrowIsSign(value);
   else if (!proveSignedWord(value) && equations.role(value) == Role::Wrapped &&
            equations.isNeededExactly(value))
     proveWord(value);

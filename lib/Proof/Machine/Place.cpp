@@ -42,8 +42,8 @@ std::string Program::describe(uint64_t address) const {
     return "";
   std::string text = namesLines ? sourceLine(address) : "";
   uint64_t base = std::prev(sections.upper_bound(address))->first;
-  auto label = labels.upper_bound(address);
-  if (label != labels.begin() && (--label)->first >= base)
+  auto label = std::make_reverse_iterator(labels.upper_bound(address));
+  if (label != labels.rend() && label->first >= base)
     text +=
         formatv("{0}+{1:x}", escaped(label->second), address - label->first);
   else

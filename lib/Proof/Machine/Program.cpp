@@ -127,7 +127,7 @@ Error ProgramReader::readSymbols(StringRef name, bool orOnlyFunction) {
       continue;
     bool isGlobal = *flags & SymbolRef::SF_Global;
     if (*label == wanted && (isGlobal || !entry))
-      entry = **address;
+      entry = *address;
     if (isGlobal || !label->starts_with("ltmp"))
       program.labels.try_emplace(**address, *label);
     if (isGlobal)
