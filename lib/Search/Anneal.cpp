@@ -41,24 +41,22 @@ void karat::annealTrees(const Problem &problem, Space &space,
       });
 }
 
-/// Moves a few units past others, dragging along those that they depend on or
-/// that depend on them. Returns whether anything moved.
-static bool moveUnits(const Units &units, std::vector<int> &order,
-                      Random &random) {
-  int size = int(order.size()), from = random.below(size);
-  int distance = 1 + random.below(1 << random.between(1, 6));
-  int seeds = random.oneIn(2) ? 1 : random.between(1, 8);
-  int direction = random.oneIn(2) ? 1 : -1;
+/// Moves `seeds` units from `from` past `distance` others, dragging along those
+/// that they depend on or that depend on them. Returns whether anything moved.
+static bool slide(const Units &units, std::vector<int> &order, int from,
+                  int seeds, int distance) {
+  constexpr size_t mostDragged = 32;
+  int size = int(order.size()), direction = distance > 0 ? 1 : -1;
   const auto &ties = direction > 0 ? units.needs : units.neededBy;
   SmallVector<int, 32> moving, staying;
-  int place = from;
-  for (; place >= 0 && place < size && int(staying.size()) < distance;
+  for (int place = from;
+       place >= 0 && place < size && int(staying.size()) < std::abs(distance);
        place += direction) {
     int unit = order[place];
     bool dragged =
         int(moving.size()) < seeds ||
         any_of(ties[unit], [&](int u) { return is_contained(moving, u); });
-    if (dragged && moving.size() >= 24)
+    if (dragged && moving.size() >= mostDragged)
       break;
     (dragged ? moving : staying).push_back(unit);
   }
@@ -66,6 +64,49 @@ static bool moveUnits(const Units &units, std::vector<int> &order,
     order[from] = unit, from += direction;
   return !staying.empty();
 }
+
+namespace {
+class UnitMoves {
+public:
+  explicit UnitMoves(const Units &units)
+      : units(units), touching(units.program.values.size()) {
+    for (int unit = 0; unit < units.size(); ++unit)
+      for (int i = units.starts[unit]; i < units.starts[unit + 1]; ++i) {
+        const MachineInst &inst = units.program.insts[i];
+        for (int value : concat<const int>(inst.defs(), inst.uses()))
+          if (value != zeroLimb && !is_contained(touching[value], unit))
+            touching[value].push_back(unit);
+      }
+    erase_if(touching, [](const auto &users) { return users.size() < 2; });
+  }
+
+  /// Either a short step, or a leap to a unit that shares a value.
+  bool apply(std::vector<int> &order, Random &random) const {
+    int seeds = random.oneIn(2) ? 1 : random.between(1, 6);
+    if (touching.empty() || !random.oneIn(3)) {
+      int distance = 1 + random.below(1 << random.between(1, 5));
+      return slide(units, order, random.below(int(order.size())), seeds,
+                   random.oneIn(2) ? distance : -distance);
+    }
+    const auto &users = touching[random.below(int(touching.size()))];
+    auto somePlace = [&] {
+      return int(find(order, users[random.below(int(users.size()))]) -
+                 order.begin());
+    };
+    int from = somePlace(), to = somePlace();
+    if (std::abs(to - from) < 3)
+      return false;
+    int distance = std::abs(to - from) - seeds + random.between(-1, 1);
+    return distance > 0 &&
+           slide(units, order, from, seeds, to > from ? distance : -distance);
+  }
+
+private:
+  const Units &units;
+  /// For the values that several units touch, those units.
+  std::vector<SmallVector<int, 8>> touching;
+};
+} // namespace
 
 static void adviseOne(const MachineProgram &program,
                       std::vector<uint32_t> &advice, Random &random) {
@@ -94,6 +135,7 @@ void karat::annealInstructions(const Problem &problem, const Space &space,
   }
   schedule.advice.resize(selected.insts.size());
 
+  UnitMoves moves(units);
   bool reorders = problem.options.searchesOrder();
   auto mutate = [&](Plan &plan, Random &random) {
     int kind = random.below(32);
@@ -101,8 +143,8 @@ void karat::annealInstructions(const Problem &problem, const Space &space,
       return space.mutatePolicy(plan.spills, random);
     if (kind < 8 || !reorders)
       return adviseOne(selected, plan.schedule.advice, random);
-    for (int tries = 0; tries < 8; ++tries)
-      if (moveUnits(units, plan.schedule.order, random))
+    for (int tries = 0; tries < 16; ++tries)
+      if (moves.apply(plan.schedule.order, random))
         return;
   };
   // Advice must earn its keep, or it piles up and gets in the way.

@@ -11,6 +11,7 @@ karat_library(KaratSearch
   Anneal.cpp
   Evaluator.cpp
   Finish.cpp
+  LeafLibrary.cpp
   Limits.cpp
   Mutate.cpp
   NetworkSearch.cpp

@@ -72,7 +72,8 @@ Error karat::checkFeasible(const WideProgram &program, const Target &target,
 
   // The heuristics' kernel tells: no search shrinks its code by a quarter.
   Problem problem{program, target, options, efforts[0]};
-  Plan plan = Space(problem).heuristicPlan();
+  LeafLibrary leaves(problem);
+  Plan plan = Space(problem, leaves).heuristicPlan();
   Evaluator evaluator(problem);
   const MachineProgram &selected = evaluator.select(plan);
   auto roughly = [&](size_t insts) {

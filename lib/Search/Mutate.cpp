@@ -113,7 +113,7 @@ void Space::mutateNode(const Place &place, Random random) {
                 random.next());
   }
   if (node.leaf) {
-    node.leaf = pickLeaf(node.shape, random.next());
+    node.leaf = leaves.pick(node.shape, random.next());
   } else if (node.isKaratsuba()) {
     if (random.oneIn(12)) {
       int height = node.children[0].leaf ? 1 : 2;

@@ -43,6 +43,8 @@ struct Chain {
 struct State {
   std::array<Column, maxColumns> columns;
   uint64_t done = 0;
+  /// How badly it suits the search's leanings.
+  int lean = 0;
   int waste = 0, peak = 0, area = 0, nextId = 0, history = none;
 };
 
@@ -50,7 +52,13 @@ struct State {
 struct Surroundings {
   std::array<bool, 2> loadsLate, keeps;
   bool loadsAddendsLate, doublesFirst;
-  int storedColumns, peakWeight, noise;
+  int storedColumns;
+};
+
+/// Weights among states of equal waste. No one setting finds the best network
+/// for every shape.
+struct Leanings {
+  int peak, lowColumns, absorbers, caution, noise;
 };
 
 class NetworkSearch {
@@ -73,7 +81,7 @@ private:
   void extend(const State &state, Chain &chain, int column,
               function_ref<void(const Chain &)> found) const;
   uint64_t measure(State &state) const;
-  int stranded(const State &state) const;
+  int wasteAhead(const State &state) const;
   void advance(uint64_t allowed);
   void finish(State &state);
   void countCrossTwice(State &state);
@@ -87,6 +95,7 @@ private:
   int width, columns = 0;
   uint64_t salt = 0, stage = 0;
   Surroundings around = {};
+  Leanings leanings = {};
   std::vector<std::pair<int, int>> products;
   /// For each limb of a and of b, the products that use it.
   std::array<std::vector<uint64_t>, 2> users;
@@ -106,8 +115,12 @@ NetworkSearch::NetworkSearch(Shape shape, int width, uint64_t seed)
   around.loadsAddendsLate = random.oneIn(2);
   around.doublesFirst = random.oneIn(2);
   around.storedColumns = random.below(3) * shape.longer();
-  around.peakWeight = 1 << random.between(3, 8);
-  around.noise = 1 << random.between(2, 6);
+  leanings.peak = 1 << random.between(3, 8);
+  int odds = shape.isSquare() ? 1 : 4;
+  leanings.lowColumns = random.oneIn(odds + 1) ? 1 << random.between(3, 8) : 0;
+  leanings.absorbers = random.oneIn(odds) ? 1 << random.between(2, 8) : 0;
+  leanings.caution = random.between(0, 3);
+  leanings.noise = 1 << random.between(2, 6);
 
   users = {std::vector<uint64_t>(shape.a), std::vector<uint64_t>(shape.b)};
   for (int i = 0; i < shape.a; ++i)
@@ -217,6 +230,9 @@ uint64_t NetworkSearch::measure(State &state) const {
 
   uint64_t key = mixBits(state.done + salt);
   bool finished = true;
+  state.lean = 0;
+  for (uint64_t rest = state.done; rest; rest &= rest - 1)
+    state.lean += leanings.lowColumns * columnOf(countr_zero(rest));
   bool crossOnly = columns < shape.result();
   for (int c = 0; c < columns; ++c) {
     const Column &column = state.columns[c];
@@ -228,6 +244,7 @@ uint64_t NetworkSearch::measure(State &state) const {
       bool twin = place && column.limbs[place - 1].id == limb.id;
       live += !twin && !(limb.waiting && around.loadsAddendsLate);
       bool absorbs = !finished && limb.range().largest(ones) < ones;
+      state.lean -= leanings.absorbers * absorbs;
       key += mixBits(salt + (c << 2 | absorbs << 1 | limb.waiting));
     }
   }
@@ -236,24 +253,33 @@ uint64_t NetworkSearch::measure(State &state) const {
   return key;
 }
 
-/// Stretches of unsummed limbs that no product's chain can reach any more.
-int NetworkSearch::stranded(const State &state) const {
+/// Quarters of the waste in sight. Wherever a column has more limbs to shed
+/// than the one below, a chain must start. Each takes a product of its own
+/// stretch of columns, and a limb to absorb its carry, which may take another
+/// product.
+int NetworkSearch::wasteAhead(const State &state) const {
   std::array<int, maxColumns + 1> coming = {};
   for (uint64_t rest = stage & ~state.done; rest; rest &= rest - 1)
     for (int half : {0, 1})
       ++coming[columnOf(countr_zero(rest)) + half];
-  int count = 0, deepest = 0, passes = 0;
+  int quarters = 0, below = 0, chains = 0, halves = 0, absorbers = 0;
   for (int c = 0; c <= columns; ++c) {
-    int excess = c < columns ? state.columns[c].count + coming[c] - 1 : 0;
-    if (excess <= 0 && !coming[c]) {
-      count += std::max(0, deepest - passes / 2);
-      deepest = passes = 0;
-    } else {
-      deepest = std::max(deepest, excess);
-      passes += coming[c];
-    }
+    const Column &column = state.columns[c];
+    int excess = std::max(0, column.count + coming[c] - 1);
+    for (int place = 0; place < column.count && below; ++place)
+      absorbers += column.limbs[place].range().largest(ones) < ones;
+    absorbers += c == columns - 1 ? below : 0;
+    chains += std::max(0, excess - below);
+    halves += coming[c];
+    below = excess;
+    if (excess || coming[c])
+      continue;
+    quarters +=
+        std::max({0, 4 * (chains - halves / 2),
+                  leanings.caution * (2 * chains - halves / 2 - absorbers)});
+    chains = halves = absorbers = 0;
   }
-  return count;
+  return quarters;
 }
 
 void NetworkSearch::advance(uint64_t allowed) {
@@ -271,10 +297,10 @@ void NetworkSearch::advance(uint64_t allowed) {
         next.waste += chain.length == 0;
         uint64_t key = measure(next);
         candidates.push_back(
-            {int64_t(next.waste + stranded(next)) * wasteWeight +
-                 int64_t(next.peak) * around.peakWeight +
-                 int64_t(next.area) * areaWeight +
-                 int64_t(mixBits(key) % around.noise),
+            {int64_t(4 * next.waste + wasteAhead(next)) * wasteWeight +
+                 int64_t(next.peak) * leanings.peak +
+                 int64_t(next.area) * areaWeight + next.lean +
+                 int64_t(mixBits(key) % leanings.noise),
              key, int(parent), product, chain});
       };
       offer({});
@@ -401,11 +427,9 @@ std::string NetworkSearch::run() {
 }
 
 bool karat::canSearchNetwork(Arithmetic arithmetic, Shape shape) {
-  int products =
-      shape.isSquare() ? shape.a * (shape.a + 1) / 2 : shape.a * shape.b;
   return arithmetic.productClobbersCarry &&
-         allOnes(arithmetic.limbBits) == ones && products <= maxProducts &&
-         shape.result() < maxColumns;
+         allOnes(arithmetic.limbBits) == ones &&
+         productsIn(shape) <= maxProducts && shape.result() < maxColumns;
 }
 
 const Leaf *karat::searchNetwork(Arithmetic arithmetic, Shape shape, int width,

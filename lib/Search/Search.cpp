@@ -11,22 +11,27 @@ using namespace llvm;
 
 namespace {
 /// Shares of the work, in percent.
-constexpr int treeShare = 60, instructionShare = 30, exactShare = 10;
+constexpr int treeShare = 56, instructionShare = 42, exactShare = 16;
+/// Of the trees' share, this goes to the product of half the width.
+constexpr int halfShare = 12;
 /// What one instruction costs to evaluate, relative to an estimate's.
 constexpr int selectWeight = 2, exactWeight = 12;
 constexpr size_t finalists = 2;
 
 class Search {
 public:
-  explicit Search(const Problem &problem)
-      : problem(problem), options(problem.options), space(problem),
-        evaluator(problem), finisher(problem), random(options.seed) {}
+  Search(const Problem &problem, LeafLibrary &leaves)
+      : problem(problem), options(problem.options), leaves(leaves),
+        space(problem, leaves), evaluator(problem), finisher(problem),
+        random(options.seed) {}
 
   Expected<PlanFile> run(ArrayRef<Plan> hints);
 
 private:
   Candidate heuristic();
   std::vector<Candidate> exploreTrees(std::vector<Candidate> population);
+  std::optional<MethodTree> searchHalf(const Plan &plan);
+  void crossBreed(MutableArrayRef<Candidate> population);
   Candidate refine(std::vector<Candidate> population);
   Candidate measured(Plan plan);
   Error finish(Candidate &best);
@@ -43,6 +48,7 @@ private:
 
   const Problem &problem;
   const SearchOptions &options;
+  LeafLibrary &leaves;
   Space space;
   Evaluator evaluator;
   Finisher finisher;
@@ -90,29 +96,81 @@ void Search::advance(MutableArrayRef<Candidate> population, int percent,
                      int(min_element(population, cheaper)->cost / costUnit));
 }
 
+/// The best tree for a product of half the width, if that is itself a node. It
+/// is three times cheaper to evaluate, and has a third of the choices.
+std::optional<MethodTree> Search::searchHalf(const Plan &plan) {
+  if (plan.trees.size() != 1 || !plan.trees[0].isKaratsuba() ||
+      !plan.trees[0].children[0].isKaratsuba() || options.levels)
+    return std::nullopt;
+  Shape shape = plan.trees[0].children[0].shape;
+  int limbBits = problem.target.limbBits();
+  WideProgram program =
+      productProgram("half", shape.a * limbBits, shape.b * limbBits);
+  SearchOptions quiet = options;
+  quiet.progress = nullptr;
+  Problem half{program, problem.target, quiet, problem.effort};
+  Search search(half, leaves);
+  Candidate start = search.heuristic();
+  search.evaluations = evaluations * halfShare / treeShare * size / search.size;
+  search.evaluations = std::min(search.evaluations, evaluations);
+  return search.exploreTrees({start})[0].plan.trees[0];
+}
+
+/// Tries in `best` each subtree that `donor` has in the same place. Subtrees
+/// hardly affect each other, so each can come from the start that did it best.
+static void borrowSubtrees(MethodTree &tree, const MethodTree &donor,
+                           function_ref<bool()> improved) {
+  for (auto [child, other] : zip(tree.children, donor.children)) {
+    if (child.leaf || child.shape != other.shape)
+      continue;
+    MethodTree own = std::exchange(child, other);
+    if (improved())
+      continue;
+    child = std::move(own);
+    if (other.isKaratsuba() == child.isKaratsuba())
+      borrowSubtrees(child, other, improved);
+  }
+}
+
+void Search::crossBreed(MutableArrayRef<Candidate> population) {
+  int64_t allowance = evaluations / 200;
+  for (Candidate &best : population.take_front(finalists))
+    for (const Candidate &donor : population)
+      for (auto [tree, other] : zip_equal(best.plan.trees, donor.plan.trees))
+        if (&best != &donor && tree.isKaratsuba() == other.isKaratsuba())
+          borrowSubtrees(tree, other, [&] {
+            if (allowance-- <= 0)
+              return false;
+            Cost cost =
+                evaluator.estimate(evaluator.select(best.plan), best.plan);
+            return cost < std::exchange(best.cost, std::min(best.cost, cost));
+          });
+}
+
 /// Anneals many starts briefly, and each round's better half for longer.
 std::vector<Candidate> Search::exploreTrees(std::vector<Candidate> population) {
   // A long kernel affords few evaluations, and no start should get too few.
-  int64_t starts = std::clamp<int64_t>(evaluations / 800, finalists,
-                                       std::max(problem.effort.starts, 2));
-  std::vector<uint64_t> seeds;
-  while (int64_t(population.size() + seeds.size()) < starts)
-    seeds.push_back(random.next());
-  for (uint64_t seed : seeds) {
-    Random own(seed);
-    Plan plan = space.randomPlan(own);
+  int64_t starts = std::clamp<int64_t>(evaluations / size / 4, 2 * finalists,
+                                       std::max(problem.effort.starts, 4));
+  std::optional<MethodTree> half = searchHalf(population[0].plan);
+  for (int64_t start = 1; start < starts; ++start) {
+    Plan plan = half && start % 4 ? space.planAround(*half, random)
+                                  : space.randomPlan(random);
     plan.spills = population[0].plan.spills;
     population.push_back({plan});
   }
-  int rounds = std::max(1u, Log2_64_Ceil(population.size()));
+  size_t survivors = std::clamp<size_t>(starts / 8, finalists, 8);
+  int rounds = std::max(2u, Log2_64_Ceil(starts / survivors));
   for (int round = 0; round < rounds; ++round) {
-    advance(population, treeShare / rounds, selectWeight,
-            [&](Candidate &candidate, Cooling cooling) {
+    advance(population, (treeShare - (half ? halfShare : 0)) / rounds,
+            selectWeight, [&](Candidate &candidate, Cooling cooling) {
               cooling.heat *= 2;
               annealTrees(problem, space, candidate, cooling);
             });
     stable_sort(population, cheaper);
-    population.resize(std::max(finalists, (population.size() + 1) / 2));
+    crossBreed(population);
+    stable_sort(population, cheaper);
+    population.resize(std::max(survivors, (population.size() + 1) / 2));
   }
   return population;
 }
@@ -132,25 +190,37 @@ Candidate Search::measured(Plan plan) {
   return best;
 }
 
+/// Anneals single instructions, each round's better half for longer. In a short
+/// kernel a single unpaired copy matters, so it ends on measured costs.
 Candidate Search::refine(std::vector<Candidate> population) {
-  std::vector<Candidate> results;
-  auto keep = [&] {
-    for (const Candidate &candidate : population)
-      results.push_back(measured(candidate.plan));
-  };
-  keep();
-  for (bool exact : {false, true}) {
+  constexpr int longestExact = 700;
+  Candidate best = measured(population[0].plan);
+  auto round = [&](int percent, bool exact) {
     for (Candidate &candidate : population)
       candidate.plan.assignment.width = 1;
-    advance(population, exact ? exactShare : instructionShare,
-            exact ? exactWeight : 1,
+    advance(population, percent, exact ? exactWeight : 1,
             [&](Candidate &candidate, Cooling cooling) {
               cooling.heat /= 2;
               annealInstructions(problem, space, candidate, cooling, exact);
             });
-    keep();
+    stable_sort(population, cheaper);
+  };
+  auto keepBest = [&] {
+    for (const Candidate &candidate : population)
+      best = std::min(best, measured(candidate.plan), cheaper);
+  };
+  int rounds = std::max(1u, Log2_64_Ceil(population.size()));
+  for (int left = rounds; left > 0; --left) {
+    round(instructionShare / rounds, false);
+    if (left <= 2)
+      keepBest();
+    population.resize(std::max(finalists, population.size() / 2));
   }
-  return *min_element(results, cheaper);
+  if (size <= longestExact) {
+    round(exactShare, true);
+    keepBest();
+  }
+  return best;
 }
 
 Error Search::finish(Candidate &best) {
@@ -228,7 +298,7 @@ Expected<PlanFile> Search::run(ArrayRef<Plan> hints) {
       population.back().plan.trees = hint.trees;
     }
     population = exploreTrees(std::move(population));
-    population[0] = measured(population[0].plan);
+    population[0].cost = evaluator.measure(population[0].plan);
   }
   if (sheds) {
     best = std::min(best, population[0], cheaper);
@@ -271,7 +341,8 @@ Expected<PlanFile> karat::findPlan(const WideProgram &program,
   ShippedPlans shipped = findShippedPlans(problem);
   if (shipped.exact)
     return *shipped.exact;
-  Expected<PlanFile> found = Search(problem).run(shipped.hints);
+  LeafLibrary leaves(problem);
+  Expected<PlanFile> found = Search(problem, leaves).run(shipped.hints);
   if (!found || !options.branched || options.scheduler == Scheduler::Paper)
     return found;
 

@@ -8,12 +8,9 @@
 using namespace karat;
 using namespace llvm;
 
-Space::Space(const Problem &problem)
-    : problem(problem), target(problem.target), options(problem.options) {}
-
-static int productsIn(Shape shape) {
-  return shape.isSquare() ? shape.a * (shape.a + 1) / 2 : shape.a * shape.b;
-}
+Space::Space(const Problem &problem, LeafLibrary &leaves)
+    : problem(problem), target(problem.target), options(problem.options),
+      leaves(leaves) {}
 
 /// A square's leaf has half the products, so it may be longer.
 static bool isWithin(Shape shape, int longestLeaf) {
@@ -118,7 +115,7 @@ void Space::grow(MethodTree &tree, int depth, const Style &style,
   tree = {tree.shape, nullptr, {}, {}};
   int height = heightOf(tree.shape, depth, style);
   if (height == 0) {
-    tree.leaf = pickLeaf(tree.shape, leafPick);
+    tree.leaf = leaves.pick(tree.shape, leafPick);
     return;
   }
   bool karatsuba = suitsKaratsuba(tree.shape);
@@ -138,7 +135,7 @@ void Space::grow(MethodTree &tree, int depth, const Style &style,
 void Space::mend(MethodTree &tree, int depth, uint64_t leafPick) {
   if (tree.leaf) {
     if (tree.leaf->shape != tree.shape)
-      tree.leaf = pickLeaf(tree.shape, leafPick);
+      tree.leaf = leaves.pick(tree.shape, leafPick);
     return;
   }
   imposeOrder(tree);
@@ -187,62 +184,15 @@ Plan Space::randomPlan(Random &random) {
   return makePlan({longest, random.next()});
 }
 
-/// Counts a copy for each product that no chain takes at once.
-static int cyclesOf(const Leaf &leaf) {
-  int cycles = 0;
-  ArrayRef<LimbOp> ops = leaf.code.ops;
-  for (auto [index, op] : enumerate(ops)) {
-    auto takes = [&](const LimbOp &sum) {
-      return is_contained(sum.operand, op.result[0]);
-    };
-    auto isSum = std::mem_fn(&LimbOp::isSum);
-    cycles += op.isSum()                                                   ? 1
-              : any_of(ops.drop_front(index + 1).take_while(isSum), takes) ? 2
-                                                                           : 3;
-  }
-  return cycles;
-}
-
-/// The best networks found, cheapest first, or else the named methods.
-const std::vector<const Leaf *> &Space::leavesFor(Shape shape) {
-  constexpr int slack = 2, cheapProducts = 16;
-  Shelf &shelf = [&]() -> Shelf & {
-    std::lock_guard lock(shelvesMutex);
-    return shelves[shape];
-  }();
-  std::call_once(shelf.filled, [&, &leaves = shelf.leaves] {
-    auto add = [&](StringRef name) {
-      leaves.push_back(cantFail(getLeaf(target.arithmetic, shape, name)));
-    };
-    if (!options.leaf.empty())
-      return add(options.leaf);
-    if (!canSearchNetwork(target.arithmetic, shape)) {
-      add(target.arithmetic.productClobbersCarry ? productScanning
-                                                 : operandScanning);
-      return add(target.arithmetic.productClobbersCarry ? operandScanning
-                                                        : productScanning);
-    }
-    const Effort &effort = problem.effort;
-    int seeds = std::max(2, effort.leafSeeds * cheapProducts /
-                                std::max(cheapProducts, productsIn(shape)));
-    for (int seed = 0; seed < seeds && (seed == 0 || !options.stopped());
-         ++seed)
-      if (const Leaf *leaf =
-              searchNetwork(target.arithmetic, shape, effort.leafWidth,
-                            mixBits(options.seed) + seed);
-          !is_contained(leaves, leaf))
-        leaves.push_back(leaf);
-    stable_sort(leaves, [](const Leaf *a, const Leaf *b) {
-      return cyclesOf(*a) < cyclesOf(*b);
-    });
-    erase_if(leaves, [limit = cyclesOf(*leaves[0]) + slack](const Leaf *leaf) {
-      return cyclesOf(*leaf) > limit;
-    });
-  });
-  return shelf.leaves;
-}
-
-const Leaf *Space::pickLeaf(Shape shape, uint64_t pick) {
-  const std::vector<const Leaf *> &leaves = leavesFor(shape);
-  return leaves[pick % leaves.size()];
+Plan Space::planAround(const MethodTree &part, Random &random) {
+  Plan plan = randomPlan(random);
+  for (MethodTree &tree : plan.trees)
+    for (MethodTree &child : tree.children)
+      if (child.shape.a == part.shape.a && child.shape.b == part.shape.b) {
+        Shape shape = child.shape;
+        child = part;
+        child.shape = shape;
+        mend(child, 1, random.next());
+      }
+  return plan;
 }

@@ -3,23 +3,22 @@
 #ifndef KARAT_LIB_SEARCH_SPACE_H
 #define KARAT_LIB_SEARCH_SPACE_H
 
-#include "Problem.h"
+#include "LeafLibrary.h"
 
 #include "karat/Support/Random.h"
-
-#include <map>
-#include <mutex>
 
 namespace karat {
 
 class Space {
 public:
-  explicit Space(const Problem &problem);
+  Space(const Problem &problem, LeafLibrary &leaves);
 
   /// What the heuristics alone choose.
   Plan heuristicPlan();
   /// A tree whose nodes of one depth are alike.
   Plan randomPlan(Random &random);
+  /// A random top node whose children, where they can, are copies of `part`.
+  Plan planAround(const MethodTree &part, Random &random);
   void mutateTrees(Plan &plan, Random &random);
   void mutatePolicy(SpillPolicy &policy, Random &random) const;
 
@@ -45,8 +44,6 @@ private:
   void grow(MethodTree &tree, int depth, const Style &style, uint64_t leafPick);
   void mend(MethodTree &tree, int depth, uint64_t leafPick);
   void imposeOrder(MethodTree &node) const;
-  const std::vector<const Leaf *> &leavesFor(Shape shape);
-  const Leaf *pickLeaf(Shape shape, uint64_t pick);
 
   // Mutate.cpp
   static void listPlaces(MethodTree &tree, int depth, int role,
@@ -54,16 +51,10 @@ private:
   void mutateNode(const Place &place, Random random);
   void mutateChoices(MethodTree &node, Random &random) const;
 
-  struct Shelf {
-    std::once_flag filled;
-    std::vector<const Leaf *> leaves;
-  };
-
   const Problem &problem;
   const Target &target;
   const SearchOptions &options;
-  std::mutex shelvesMutex;
-  std::map<Shape, Shelf> shelves;
+  LeafLibrary &leaves;
 };
 
 } // namespace karat

@@ -7,6 +7,10 @@
 
 namespace karat {
 
+inline int productsIn(Shape shape) {
+  return shape.isSquare() ? shape.a * (shape.a + 1) / 2 : shape.a * shape.b;
+}
+
 /// Networks pay only where a product clobbers the carry, and in small leaves.
 bool canSearchNetwork(Arithmetic arithmetic, Shape shape);
 

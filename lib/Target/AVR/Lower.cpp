@@ -31,6 +31,21 @@ Operand imm(int value) { return Operand::imm(value); }
 
 bool releasesByPops(int bytes) { return bytes * popCycles <= moveStackCycles; }
 
+/// Whether the first of these is a store that can follow the others, and so be
+/// written once rather than in both arms.
+bool canWait(ArrayRef<MachineInst> insts) {
+  const MachineInst &store = insts.consume_front();
+  auto interferes = [&](const MachineInst &inst) {
+    bool accesses = inst.opcode == opcode::Load || inst.opcode == opcode::Store;
+    bool sharesPointer = is_contained(inst.uses(), store.use[1]);
+    return any_of(inst.defs(),
+                  [&](int def) { return is_contained(store.uses(), def); }) ||
+           (sharesPointer && (!accesses || inst.imm == store.imm));
+  };
+  return store.opcode == opcode::Store && store.use[1] == Z &&
+         none_of(insts, interferes);
+}
+
 class Lowering {
 public:
   Lowering(const AVRTarget &target, const AllocatedProgram &program)
@@ -130,7 +145,12 @@ private:
         if (target.info(inst).has(TwoArmed))
           length = index + 1;
       }
-      lowerArms(body.take_front(length));
+      std::vector<MachineInst> shared, arms;
+      for (size_t i = 0; i < length; ++i)
+        (canWait(body.slice(i, length - i)) ? shared : arms).push_back(body[i]);
+      lowerArms(arms);
+      for (const MachineInst &inst : shared)
+        lower(inst, false);
       body = body.drop_front(length);
     }
   }

@@ -1,0 +1,71 @@
+#include "LeafLibrary.h"
+
+#include "karat/Search/NetworkSearch.h"
+#include "karat/Support/Random.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace karat;
+using namespace llvm;
+
+/// Counts a copy for each product that no chain takes at once.
+static int cyclesOf(const Leaf &leaf) {
+  int cycles = 0;
+  ArrayRef<LimbOp> ops = leaf.code.ops;
+  for (auto [index, op] : enumerate(ops)) {
+    auto takes = [&](const LimbOp &sum) {
+      return is_contained(sum.operand, op.result[0]);
+    };
+    auto isSum = std::mem_fn(&LimbOp::isSum);
+    if (op.isSum())
+      cycles += 1 + (op.operand[0] == zeroLimb && op.operand[1] == zeroLimb);
+    else
+      cycles += 3 - any_of(ops.drop_front(index + 1).take_while(isSum), takes);
+  }
+  return cycles;
+}
+
+/// The best networks found, cheapest first, or else the named methods.
+std::vector<const Leaf *> LeafLibrary::find(Shape shape) const {
+  constexpr int slack = 1;
+  const SearchOptions &options = problem.options;
+  Arithmetic arithmetic = problem.target.arithmetic;
+  auto named = [&](StringRef name) {
+    return cantFail(getLeaf(arithmetic, shape, name));
+  };
+  if (!options.leaf.empty())
+    return {named(options.leaf)};
+  if (!canSearchNetwork(arithmetic, shape)) {
+    if (arithmetic.productClobbersCarry)
+      return {named(productScanning)};
+    return {named(operandScanning), named(productScanning)};
+  }
+
+  std::vector<const Leaf *> leaves;
+  const Effort &effort = problem.effort;
+  // A beam search takes time by the square of the products.
+  int products = std::max(productsIn(shape), 16);
+  int seeds = std::max(3, effort.leafSeeds * 24 * 24 / products / products);
+  for (int seed = 0; seed < seeds && (seed == 0 || !options.stopped());
+       ++seed) {
+    const Leaf *leaf = searchNetwork(arithmetic, shape, effort.leafWidth,
+                                     mixBits(options.seed) + seed);
+    if (!is_contained(leaves, leaf))
+      leaves.push_back(leaf);
+  }
+  stable_sort(leaves, [](const Leaf *a, const Leaf *b) {
+    return cyclesOf(*a) < cyclesOf(*b);
+  });
+  // A square's best networks are few, and often need many registers.
+  int limit = cyclesOf(*leaves[0]) + (shape.isSquare() ? shape.a / 2 : slack);
+  erase_if(leaves, [&](const Leaf *leaf) { return cyclesOf(*leaf) > limit; });
+  return leaves;
+}
+
+const Leaf *LeafLibrary::pick(Shape shape, uint64_t pick) {
+  std::unique_lock lock(mutex);
+  Shelf &shelf = shelves[shape];
+  lock.unlock();
+  std::call_once(shelf.filled, [&] { shelf.leaves = find(shape); });
+  return shelf.leaves[pick % shelf.leaves.size()];
+}

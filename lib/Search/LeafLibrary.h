@@ -1,0 +1,35 @@
+// The leaves that a search can choose from, found once for each shape.
+
+#ifndef KARAT_LIB_SEARCH_LEAFLIBRARY_H
+#define KARAT_LIB_SEARCH_LEAFLIBRARY_H
+
+#include "Problem.h"
+
+#include <map>
+#include <mutex>
+
+namespace karat {
+
+class LeafLibrary {
+public:
+  explicit LeafLibrary(const Problem &problem) : problem(problem) {}
+
+  /// `pick` 0 gives the cheapest. May be called from several threads.
+  const Leaf *pick(Shape shape, uint64_t pick);
+
+private:
+  struct Shelf {
+    std::once_flag filled;
+    std::vector<const Leaf *> leaves;
+  };
+
+  std::vector<const Leaf *> find(Shape shape) const;
+
+  const Problem &problem;
+  std::mutex mutex;
+  std::map<Shape, Shelf> shelves;
+};
+
+} // namespace karat
+
+#endif

@@ -1,0 +1,99 @@
+// RUN: karat-opt %s --split-input-file --verify-diagnostics
+
+func.func @narrow(%a: i64) {
+  // expected-error @+1 {{needs a result of at least 128 bits}}
+  %p = karatsuba.mul %a, %a : (i64, i64) -> i127
+  return
+}
+
+// -----
+
+func.func @addend_overflows(%a: i64, %c: i72) {
+  // expected-error @+1 {{needs a result of at least 129 bits}}
+  %p = karatsuba.sqr %a plus %c : (i64, i72) -> i128
+  return
+}
+
+// -----
+
+func.func @three_addends(%a: i8) {
+  // expected-error @+1 {{takes at most two addends}}
+  %p = karatsuba.sqr %a plus %a, %a, %a : (i8, i8, i8, i8) -> i32
+  return
+}
+
+// -----
+
+func.func @wide_addend(%a: i8, %c: i24) {
+  // expected-error @+1 {{has an addend that is wider than the product}}
+  %p = karatsuba.sqr %a plus %c : (i8, i24) -> i32
+  return
+}
+
+// -----
+
+func.func @join(%a: i8) {
+  // expected-error @+1 {{needs a result of 16 bits}}
+  %p = karatsuba.join %a, %a : (i8, i8) -> i24
+  return
+}
+
+// -----
+
+func.func @extend(%a: i16) {
+  // expected-error @+1 {{needs a result at least as wide as its input}}
+  %p = karatsuba.extend %a : i16 -> i8
+  return
+}
+
+// -----
+
+func.func @load(%a: !limb.operand<16>) {
+  // expected-error @+1 {{reaches past the buffer's 16 bits}}
+  %x = limb.load %a[2] : <16> -> i8
+  return
+}
+
+// -----
+
+func.func @store(%r: !limb.result<64>, %x: i64) {
+  // expected-error @+1 {{reaches past the buffer's 64 bits}}
+  limb.store %x, %r[1] : i64 -> <64>
+  return
+}
+
+// -----
+
+func.func @clobbered_carry(%x: !machine.virtual) {
+  %s, %c = avr.add %x, %x : (!machine.virtual, !machine.virtual) -> (!machine.virtual, !machine.carry)
+  // expected-error @+1 {{overwrites '!machine.carry' while its value is still needed}}
+  %p:3 = avr.mul %x, %x : (!machine.virtual, !machine.virtual) -> (!machine.virtual, !machine.virtual, !machine.carry)
+  %m = avr.carry_to_mask %c : (!machine.carry) -> !machine.virtual
+  return
+}
+
+// -----
+
+func.func @clobbered_register() {
+  %x = machine.zero : () -> !machine.reg<2>
+  // expected-error @+1 {{overwrites '!machine.reg<2>' while its value is still needed}}
+  %y = machine.pop : () -> !machine.reg<2>
+  machine.push %x : (!machine.reg<2>) -> ()
+  return
+}
+
+// -----
+
+func.func @broken_tie(%x: !machine.reg<2>) {
+  // expected-error @+1 {{all of {lhs, result} have same type}}
+  %y = avr.eor %x, %x : (!machine.reg<2>, !machine.reg<2>) -> !machine.reg<3>
+  return
+}
+
+// -----
+
+func.func @product_elsewhere(%x: !machine.reg<2>) {
+  // expected-error @+1 {{must be r0 or a virtual register}}
+  %p:3 = avr.mul %x, %x : (!machine.reg<2>, !machine.reg<2>) -> (!machine.reg<4>, !machine.reg<1>, !machine.carry)
+  return
+}
