@@ -48,6 +48,15 @@ bool Equations::isBitLogic(Value value) const {
          is_contained({Op::And, Op::Or, Op::Xor, Op::Select}, graph[value].op);
 }
 
+bool Equations::dropsCarry(Value value) const {
+  auto drops = [&](Value low) {
+    return is_contained({Op::Sum, Op::Difference, Op::Low}, graph[low].op) &&
+           !live[low + 1];
+  };
+  const Node &node = graph[value];
+  return node.op == Op::Select ? drops(node.a) && drops(node.b) : drops(value);
+}
+
 Value Equations::signedWord(Value bit) const {
   const Node &node = graph[bit];
   bool takesTop = (node.op == Op::Carry && node.a == node.b) ||
@@ -66,10 +75,8 @@ void Equations::classify(Value value) {
   }
   bool isProduct = node.op == Op::MulLow || node.op == Op::MulHigh;
   bool passesOn = node.op == Op::Select || node.op == Op::Not;
-  bool wraps =
-      (node.op == Op::Sum || node.op == Op::Difference || node.op == Op::Low) &&
-      !live[value + 1];
-  bool needsExact = passesOn ? exact[value] && !signs.contains(value) : !wraps;
+  bool needsExact = !dropsCarry(value) &&
+                    (!passesOn || (exact[value] && !signs.contains(value)));
   for (Value operand : {node.a, node.b, node.c}) {
     if (isProduct || operands[value])
       operands[operand] = true;
@@ -117,6 +124,8 @@ Role Equations::role(Value value) const {
       return Role::Wrapped;
     return isSelector[value + 1] ? Role::Masked : Role::Free;
   }
+  if (dropsCarry(value) && (ranges.most(node.a + 1) || ranges.most(node.b + 1)))
+    return Role::Wrapped;
   bool joins = node.op == Op::Or && !(graph[node.a].ones & graph[node.b].ones);
   return joins || is_contained({Op::Select, Op::Not, Op::Scale, Op::SignShift},
                                node.op)

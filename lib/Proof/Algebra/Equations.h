@@ -24,7 +24,8 @@ enum class Role {
   Exact,
   /// A low part whose high part is a selector.
   Masked,
-  /// A low part whose high part is dropped, and may not be zero.
+  /// A low part whose high part is dropped, and may not be zero. Or the join of
+  /// two such, of which each may fit only where its arm is taken.
   Wrapped,
 };
 
@@ -63,6 +64,7 @@ public:
 private:
   void classify(Value value);
   bool isBitLogic(Value value) const;
+  bool dropsCarry(Value value) const;
   void findNegations();
 
   const Graph &graph;

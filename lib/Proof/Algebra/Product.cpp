@@ -214,7 +214,8 @@ void Prover::demand(Value word) {
   auto lemma = rewriter.lemmas.find(word);
   if (lemma != rewriter.lemmas.end() && lemma->second.unless.isZero())
     return;
-  if (!demanded.insert(word).second || solverFailures == maxSolverFailures)
+  if (!isLowPart(graph[word].op) || !demanded.insert(word).second ||
+      solverFailures == maxSolverFailures)
     return;
   Expected<bool> isZero = isZeroInSlice(graph, ranges, word + 1);
   if (!isZero) {

@@ -71,7 +71,8 @@ std::optional<Polynomial> Rewriter::rule(Form &form, Value value, Factor &times,
       return lemma.value;
     return std::nullopt;
   }
-  if (role == Role::Alias || (role == Role::Exact && heavy))
+  bool isJoin = role == Role::Wrapped && graph[value].op == Op::Select;
+  if (role == Role::Alias || ((role == Role::Exact || isJoin) && heavy))
     return equations.solve(value);
   if (blind.isZero() ||
       !(reach.truncated || (role == Role::Wrapped && blind == times)))
