@@ -8,7 +8,7 @@ using namespace karat::proof;
 using namespace llvm;
 
 constexpr size_t maxOpenPaths = 32;
-constexpr Value maxNodes = 12'000'000;
+constexpr Value maxNodes = 8'000'000;
 
 Machine::Machine(Graph &graph, const Program &program, const Isa &isa,
                  const Call &call)

@@ -37,17 +37,24 @@ std::string Program::sourceLine(uint64_t address) const {
   return "";
 }
 
+std::string Program::nameOf(uint64_t address) const {
+  uint64_t base = std::prev(sections.upper_bound(address))->first;
+  auto label = std::make_reverse_iterator(labels.upper_bound(address));
+  if (label == labels.rend() || label->first < base)
+    return formatv("offset {0:x}", address - base);
+  return formatv("{0}+{1:x}", escaped(label->second), address - label->first);
+}
+
 std::string Program::describe(uint64_t address) const {
   if (bytesAt(address).empty())
     return "";
-  std::string text = namesLines ? sourceLine(address) : "";
-  uint64_t base = std::prev(sections.upper_bound(address))->first;
-  auto label = std::make_reverse_iterator(labels.upper_bound(address));
-  if (label != labels.rend() && label->first >= base)
-    text +=
-        formatv("{0}+{1:x}", escaped(label->second), address - label->first);
-  else
-    text += formatv("offset {0:x}", address - base);
   Disassembler disassembler(cantFail(Core::create(triple, cpu)));
-  return text + " (" + disassembler.print(bytesAt(address)) + ")";
+  std::string instruction = disassembler.print(bytesAt(address));
+  // A branch that isn't linked yet encodes no target.
+  if (const auto *patch = relocationIn(address, 1))
+    if (auto target = patch->second.target; target && !bytesAt(*target).empty())
+      instruction = StringRef(instruction).rsplit(' ').first.str() + " " +
+                    nameOf(*target);
+  return (namesLines ? sourceLine(address) : "") + nameOf(address) + " (" +
+         instruction + ")";
 }

@@ -46,6 +46,7 @@ private:
     uint64_t index, addressInFile;
   };
 
+  std::string nameOf(uint64_t address) const;
   std::string sourceLine(uint64_t address) const;
 
   llvm::StringRef object;
