@@ -29,7 +29,11 @@ static std::optional<LimbOp> translate(Operation *source,
       .Case([&](StoreOp op) {
         return access(make(LimbKind::Store, op.getValue()), op);
       })
-      .Case([&](MulOp) { return plain(LimbKind::Mul); })
+      .Case([&](MulOp op) {
+        LimbOp product = plain(LimbKind::Mul);
+        product.byHalves = op.getHalves();
+        return product;
+      })
       .Case<AddOp, SubOp>([&](auto op) {
         bool subtracts = isa<SubOp>(source);
         LimbOp sum =
@@ -103,7 +107,7 @@ static Operation *create(ImplicitLocOpBuilder &builder, const LimbOp &op,
   case LimbKind::Store:
     return StoreOp::create(builder, in[0], buffer, op.index);
   case LimbKind::Mul:
-    return MulOp::create(builder, word, word, in[0], in[1]);
+    return MulOp::create(builder, word, word, in[0], in[1], op.byHalves);
   case LimbKind::Add:
   case LimbKind::Sub:
   case LimbKind::Either:

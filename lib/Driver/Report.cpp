@@ -48,6 +48,14 @@ static void printSolver(json::OStream &json, const SolverReport &report) {
   });
 }
 
+static void printModel(json::OStream &json, const ModelledCycles &figures) {
+  json.attribute("core", figures.core);
+  json.attribute("hundred_calls", figures.hundredCalls);
+  json.attribute("busiest_unit", figures.busiestUnit);
+  json.attribute("unit_bound", figures.unitBound);
+  json.attribute("path_bound", figures.pathBound);
+}
+
 static Error printKernel(json::OStream &json, const Kernel &kernel,
                          const Target &target, StringRef version) {
   Expected<std::map<std::string, int>> counts = countMnemonics(kernel, target);
@@ -61,6 +69,8 @@ static Error printKernel(json::OStream &json, const Kernel &kernel,
     json.attribute("cycles", code.cycles);
     json.attribute("body_cycles", code.bodyCycles);
     json.attribute("cycles_modelled", !target.exactCycles);
+    if (code.modelled)
+      json.attributeObject("model", [&] { printModel(json, *code.modelled); });
     json.attribute("bytes", codeBytes(code, target));
     json.attribute("stack", code.stackBytes);
     json.attributeObject("instructions", [&] {

@@ -174,4 +174,5 @@ private:
 void karat::selectInstructions(const LimbProgram &limbs, const Target &target,
                                MachineProgram &out) {
   Selection(limbs, target, out).run();
+  target.combine(out);
 }

@@ -169,8 +169,8 @@ private:
     for (LimbOp copy : leaf.code.ops) {
       for (int i = 0; i < 3; ++i)
         copy.operand[i] = rename(copy.operand[i]);
-      copy.result[0] += shift;
-      copy.result[1] += shift;
+      for (int &result : copy.result)
+        result = rename(result);
       out.ops.push_back(copy);
     }
     lastCarryAt = out.ops.size();

@@ -1,4 +1,6 @@
 karat_library(KaratMethods
+  ArbitraryDegree.cpp
+  Chained.cpp
   Expand.cpp
   Leaf.cpp
   LeafBuilder.cpp
@@ -6,4 +8,5 @@ karat_library(KaratMethods
   NodeGraph.cpp
   OperandScanning.cpp
   ProductScanning.cpp
+  SplitChains.cpp
   LINK KaratSupport)

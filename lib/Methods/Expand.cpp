@@ -1,5 +1,6 @@
 // Writes a tree of methods out as wide ops, one node's steps after another.
 
+#include "karat/Methods/Chained.h"
 #include "karat/Methods/Node.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -250,6 +251,8 @@ static int lopsidedCut(Shape shape) { return (shape.longer() + 1) / 2; }
 
 SmallVector<Shape, 3> karat::childShapes(Shape shape,
                                          const NodeChoices &choices) {
+  if (choices.chained)
+    return chainedShapes(shape, choices);
   if (suitsKaratsuba(shape))
     return SmallVector<Shape, 3>(
         ArrayRef(buildNodeGraph(shape, choices).children));
@@ -278,6 +281,9 @@ int Expander::expandLopsided(const MethodTree &tree, Operands operands) {
 }
 
 int Expander::expand(const MethodTree &tree, Operands operands) {
+  if (tree.choices.chained)
+    return expandChained(tree, operands, limbBits, out,
+                         std::bind_front(&Expander::expand, this));
   if (tree.isKaratsuba())
     return NodeWriter(*this, tree, operands).write();
   if (!tree.leaf)

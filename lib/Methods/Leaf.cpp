@@ -16,6 +16,8 @@ struct LeafMethod {
 static constexpr LeafMethod methods[] = {
     {operandScanning, buildOperandScanning},
     {productScanning, buildProductScanning},
+    {splitChains, buildSplitChains},
+    {arbitraryDegree, buildArbitraryDegree},
 };
 
 std::vector<StringRef> karat::leafMethods() {
@@ -25,9 +27,31 @@ std::vector<StringRef> karat::leafMethods() {
   return names;
 }
 
+std::string LeafStyle::recipe(StringRef method) const {
+  return (method + ":" + Twine(order) + chains + Twine(byHalves)).str();
+}
+
+std::optional<LeafStyle> LeafStyle::parse(StringRef recipe) {
+  StringRef text = recipe.split(':').second;
+  LeafStyle style;
+  if (text.empty())
+    return style;
+  style.order = text[0];
+  style.chains = text.drop_front().take_while(
+      [](char c) { return chainLetters.contains(c); });
+  if (!orderLetters.contains(style.order) || style.chains.empty() ||
+      text.drop_front(1 + style.chains.size())
+          .getAsInteger(10, style.byHalves) ||
+      style.byHalves < 0)
+    return std::nullopt;
+  return style;
+}
+
 static Expected<Limbs> build(LeafBuilder &builder, StringRef recipe) {
+  std::optional<LeafStyle> style = LeafStyle::parse(recipe);
+  builder.style = style.value_or(LeafStyle());
   for (const LeafMethod &method : methods)
-    if (recipe == method.name)
+    if (style && recipe.split(':').first == method.name)
       return method.build(builder);
   if (!recipe.contains('*'))
     return badInput("unknown leaf " + quote(recipe));

@@ -30,8 +30,9 @@ void LeafBuilder::setRange(LimbRange range) {
   ranges[range.id] = range;
 }
 
-Limbs LeafBuilder::multiply(int x, int y) {
+Limbs LeafBuilder::multiply(int x, int y, bool byHalves) {
   auto [low, high] = code.appendPair(LimbKind::Mul, x, y);
+  code.ops.back().byHalves = byHalves;
   for (LimbRange range : productRange(low, high, allOnes(arithmetic.limbBits)))
     setRange(range);
   return {low, high};

@@ -4,6 +4,7 @@
 #define KARAT_LIB_METHODS_LEAFBUILDER_H
 
 #include "karat/Methods/Leaf.h"
+#include "karat/Methods/LeafStyle.h"
 #include "karat/Methods/Range.h"
 
 #include "llvm/ADT/ArrayRef.h"
@@ -17,7 +18,7 @@ public:
   LeafBuilder(Arithmetic arithmetic, Leaf &leaf);
 
   /// The low and the high limb.
-  Limbs multiply(int x, int y);
+  Limbs multiply(int x, int y, bool byHalves = false);
   /// Whether adding these equally long runs can carry out of them.
   bool carries(llvm::ArrayRef<int> x, llvm::ArrayRef<int> y) const;
   /// One carry chain. The last carry is dropped.
@@ -34,6 +35,9 @@ public:
   /// In a square, `b` is `a`.
   Limbs a, b;
   std::array<Limbs, 2> addends;
+  LeafStyle style;
+  /// For the ops whose ranges don't matter.
+  LimbProgram &code;
 
 private:
   bool bound(llvm::ArrayRef<int> x, llvm::ArrayRef<int> y,
@@ -41,12 +45,13 @@ private:
   LimbRange rangeOf(int limb) const;
   void setRange(LimbRange range);
 
-  LimbProgram &code;
   std::vector<LimbRange> ranges;
 };
 
 Limbs buildOperandScanning(LeafBuilder &builder);
 Limbs buildProductScanning(LeafBuilder &builder);
+Limbs buildSplitChains(LeafBuilder &builder);
+Limbs buildArbitraryDegree(LeafBuilder &builder);
 llvm::Expected<Limbs> buildNetwork(LeafBuilder &builder,
                                    llvm::StringRef recipe);
 

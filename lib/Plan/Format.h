@@ -29,6 +29,25 @@ void forEachChoice(Choices &choices, Field field) {
   field("carries_1", choices.carries[1], 0, 1 << 16);
   field("carries_2", choices.carries[2], 0, 1 << 16);
   field("slice", choices.slice, 0, maxOperandBits);
+  field("chained", choices.chained);
+  field("crossed", choices.crossed);
+  field("joins_carries", choices.joinsCarries);
+}
+
+template <typename Policy, typename Field>
+void forEachPipelineSetting(Policy &policy, Field field) {
+  constexpr int most = 1024;
+  field("window", policy.window, 0, most);
+  field("ahead", policy.ahead, 0, maxRegisters);
+  field("stall", policy.stall, 0, most);
+  field("slack", policy.slack, 0, most);
+  field("lead", policy.lead, 0, most);
+  field("pull", policy.pull, 0, most);
+  field("registers", policy.registers, 0, maxRegisters);
+  field("load_lead", policy.loadLead, 0, most);
+  field("pair_reach", policy.pairReach, 0, most);
+  field("holds_pointers", policy.holdsPointers);
+  field("pairs_spills", policy.pairsSpills);
 }
 
 template <typename PlanType, typename Field>

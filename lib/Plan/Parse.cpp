@@ -125,6 +125,11 @@ public:
       readProduct(product, file.plan);
     Fields allocator(fields.get("allocator"), complaint);
     forEachAllocatorSetting(file.plan, std::ref(allocator));
+    if (const json::Value *value = fields.get("pipeline")) {
+      Fields pipeline(value, complaint);
+      pipeline.require(!target.cores.empty(), "pipeline");
+      forEachPipelineSetting(file.plan.pipeline.emplace(), std::ref(pipeline));
+    }
     readDecisions(fields.get("instructions"), file.plan);
     if (const json::Value *solver = fields.get("solver"))
       readSolver(solver, file.solver.emplace());
@@ -190,6 +195,11 @@ private:
     fields.require(canSplit(shape), "children");
     if (suitsKaratsuba(shape))
       readChoices(fields, tree.choices);
+    const NodeChoices &choices = tree.choices;
+    fields.require(!choices.chained || choices.variant == Variant::Absolute,
+                   "variant");
+    fields.require(!choices.crossed || (choices.chained && shape.isSquare()),
+                   "crossed");
     if (!complaint.empty())
       return tree;
     SmallVector<Shape, 3> shapes = childShapes(shape, tree.choices);

@@ -101,9 +101,14 @@ std::string karat::printPlan(const PlanFile &file) {
           json.attributeEnd();
         });
     });
-    json.attributeObject("allocator", [&] {
-      forEachAllocatorSetting(file.plan, everyField(json));
-    });
+    if (file.plan.pipeline)
+      json.attributeObject("pipeline", [&] {
+        forEachPipelineSetting(*file.plan.pipeline, everyField(json));
+      });
+    else
+      json.attributeObject("allocator", [&] {
+        forEachAllocatorSetting(file.plan, everyField(json));
+      });
     json.attributeObject("instructions",
                          [&] { printDecisions(json, file.plan); });
     if (file.solver)

@@ -1,5 +1,6 @@
 #include "karat/Plan/Plan.h"
 #include "karat/Schedule/Check.h"
+#include "karat/Timing/Schedule.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/bit.h"
@@ -38,9 +39,45 @@ Error karat::checkTrees(const Plan &plan, const WideProgram &program,
   return Error::success();
 }
 
+static Expected<MachineProgram> scheduleByPipeline(const Plan &plan,
+                                                   MachineProgram program,
+                                                   const Target &target) {
+  scheduleForPipeline(program, target, *plan.pipeline);
+  if (plan.schedule.order.empty())
+    return program;
+  Reordering reordering(program, target);
+  if (!reordering.admits(plan.schedule.order))
+    return stale("its order does not fit the kernel's instructions");
+  MachineProgram scheduled = program;
+  reordering.arrange(plan.schedule.order, scheduled);
+  return scheduled;
+}
+
+static Error tooFewRegisters(int limit, const Target &target) {
+  return doesNotFit(
+      "the kernel does not fit in " +
+      Twine(limit ? limit : popcount(target.registers.allocatable)) +
+      " registers; allow it more");
+}
+
+static Expected<Allocation> allocateByPipeline(const PipelinePolicy &policy,
+                                               const MachineProgram &scheduled,
+                                               const Target &target) {
+  AllocatedProgram program;
+  std::optional<Traffic> traffic =
+      allocateInPairs(scheduled, target, policy, program);
+  if (!traffic)
+    return tooFewRegisters(policy.registers, target);
+  if (Error error = checkAllocation(scheduled, program, target))
+    return error;
+  return Allocation{std::move(program), traffic->spills, traffic->reloads};
+}
+
 Expected<MachineProgram> karat::applySchedule(const Plan &plan,
                                               const MachineProgram &selected,
                                               const Target &target) {
+  if (plan.pipeline)
+    return scheduleByPipeline(plan, selected, target);
   Units units(selected, target);
   if (!units.admits(plan.schedule))
     return stale("its order does not fit the kernel's instructions");
@@ -52,13 +89,11 @@ Expected<MachineProgram> karat::applySchedule(const Plan &plan,
 Expected<Allocation> karat::allocate(const Plan &plan,
                                      const MachineProgram &scheduled,
                                      const Target &target) {
+  if (plan.pipeline)
+    return allocateByPipeline(*plan.pipeline, scheduled, target);
   SpilledProgram spilled;
   if (!placeSpills(scheduled, target, plan.spills, spilled))
-    return doesNotFit("the kernel does not fit in " +
-                      Twine(plan.spills.registers
-                                ? plan.spills.registers
-                                : popcount(target.registers.allocatable)) +
-                      " registers; allow it more");
+    return tooFewRegisters(plan.spills.registers, target);
   AssignedProgram assigned = assignRegisters(spilled, target, plan.assignment);
   for (auto [value, reg] : plan.reassigned) {
     if (value >= int(assigned.reg.size()))

@@ -16,6 +16,9 @@ karat_library(KaratSearch
   Mutate.cpp
   NetworkSearch.cpp
   Options.cpp
+  PipelineSearch.cpp
+  PipelineSpace.cpp
+  PipelineTimer.cpp
   Search.cpp
   Shipped.cpp
   Space.cpp

@@ -1,5 +1,6 @@
 #include "Anneal.h"
 #include "Finish.h"
+#include "PipelineSearch.h"
 #include "Shipped.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -341,6 +342,14 @@ Expected<PlanFile> karat::findPlan(const WideProgram &program,
   ShippedPlans shipped = findShippedPlans(problem);
   if (shipped.exact)
     return *shipped.exact;
+  if (suitsPipelineSearch(problem)) {
+    auto timed = searchPipeline(problem, shipped.hints);
+    if (!timed)
+      return timed.takeError();
+    if (*timed)
+      return **timed;
+  }
+  erase_if(shipped.hints, [](const Plan &hint) { return hint.pipeline; });
   LeafLibrary leaves(problem);
   Expected<PlanFile> found = Search(problem, leaves).run(shipped.hints);
   if (!found || !options.branched || options.scheduler == Scheduler::Paper)

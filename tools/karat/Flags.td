@@ -64,7 +64,8 @@ defm minimize : Valued<"minimize", "WHAT", "cycles, body-cycles or registers",
                        generators>;
 
 defm method : Valued<"method", "NAME",
-    "karatsuba, operand-scanning or product-scanning", generators>;
+    "karatsuba, arbitrary-degree, operand-scanning, product-scanning or "
+    "split-chains", generators>;
 defm levels : Valued<"levels", "N", "The levels of Karatsuba", generators>;
 defm variant : Valued<"variant", "NAME", "absolute, signed, mixed or additive",
                       generators>;

@@ -66,9 +66,13 @@ def Limb_ZeroOp : Limb_Op<"zero"> {
 
 def Limb_MulOp : Limb_Op<"mul", [Pure, SameOperandsAndResultType]> {
   let summary = "The low and the high limb of a product";
-  let arguments = (ins Limb_Word:$lhs, Limb_Word:$rhs);
+  let description = [{
+    `halves` asks for products of half limbs, on a target that has them.
+  }];
+  let arguments = (ins Limb_Word:$lhs, Limb_Word:$rhs, UnitAttr:$halves);
   let results = (outs Limb_Word:$low, Limb_Word:$high);
-  let assemblyFormat = "$lhs `,` $rhs attr-dict `:` type($low)";
+  let assemblyFormat =
+      "(`halves` $halves^)? $lhs `,` $rhs attr-dict `:` type($low)";
 }
 
 class Limb_SumOp<string mnemonic>

@@ -53,6 +53,12 @@ struct NodeChoices {
   int slice = 0;
   /// Steps that are missing or out of place go where their dependences allow.
   StepOrder order;
+  /// The node is summed in whole carry chains, as Chained.h describes.
+  bool chained = false;
+  /// Chained: a square is two squares and twice a product.
+  bool crossed = false;
+  /// Chained: two carries cross the top block together.
+  bool joinsCarries = false;
 };
 
 struct MethodTree {

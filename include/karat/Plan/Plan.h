@@ -7,6 +7,7 @@
 #include "karat/Methods/Tree.h"
 #include "karat/Schedule/Assign.h"
 #include "karat/Schedule/Order.h"
+#include "karat/Timing/Policy.h"
 
 namespace karat {
 
@@ -18,6 +19,9 @@ struct Plan {
   AssignOptions assignment;
   /// Virtual registers that Z3 moved, each with its physical register.
   std::vector<std::pair<int, int>> reassigned;
+  /// If set, the pipeline's scheduler and allocator do the work, and of the
+  /// above only the trees and `schedule.order` count.
+  std::optional<PipelinePolicy> pipeline;
 };
 
 /// What a plan was made for.

@@ -48,6 +48,8 @@ struct LimbOp {
   bool bounded = false;
   /// Either: subtracts unless the mask is set.
   bool inverted = false;
+  /// Mul: made from products of half limbs, on a target that has them.
+  bool byHalves = false;
 
   bool isSum() const {
     return kind == LimbKind::Add || kind == LimbKind::Sub ||

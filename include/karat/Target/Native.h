@@ -6,6 +6,7 @@
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/MC/MCDwarf.h"
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -35,6 +36,16 @@ struct NativeInst {
   llvm::SmallVector<NativeOperand, 4> operands;
 };
 
+/// What a pipeline's model says of a kernel, besides one call's cycles.
+struct ModelledCycles {
+  std::string core;
+  /// The cycles of 100 calls back to back.
+  int hundredCalls = 0;
+  /// No order of these instructions beats either bound.
+  int unitBound = 0, pathBound = 0;
+  std::string busiestUnit;
+};
+
 struct NativeCode {
   /// Each block falls through to the next unless it ends in a jump.
   std::vector<std::vector<NativeInst>> blocks = {{}};
@@ -45,6 +56,7 @@ struct NativeCode {
   /// The whole call, and the call less the ABI's share.
   int cycles = 0, bodyCycles = 0;
   int stackBytes = 0;
+  std::optional<ModelledCycles> modelled;
 };
 
 } // namespace karat

@@ -12,6 +12,9 @@
 
 namespace karat {
 
+struct Core;
+struct Trace;
+
 enum InstrTrait : uint16_t {
   ReadsCarry = 1,
   WritesCarry = 2,
@@ -99,6 +102,11 @@ public:
   virtual void saveCarry(int mask, bool borrow, MachineProgram &out) const = 0;
   virtual void restoreCarry(int mask, bool borrow,
                             MachineProgram &out) const = 0;
+  /// Joins selected instructions where one does the work of several.
+  virtual void combine(MachineProgram &) const {}
+  /// The function as a pipeline sees it, for a target that has `cores`.
+  virtual void trace(const AllocatedProgram &, bool /*withSaves*/,
+                     Trace &) const {}
 
   /// Adds the ABI, and names LLVM's instructions.
   virtual llvm::Expected<NativeCode>
@@ -115,6 +123,9 @@ public:
   std::string name, cpu, triple;
   /// Cores of one timing share their plans.
   std::string timing;
+  /// The pipelines that a kernel is tuned for; the report speaks of the first.
+  /// Empty where cycles simply add up.
+  std::vector<const Core *> cores;
   Arithmetic arithmetic;
   /// By opcode.
   std::vector<InstrInfo> instrs;

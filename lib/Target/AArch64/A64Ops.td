@@ -16,6 +16,10 @@ class Binary<string mnemonic, string meaning, dag reads = (ins),
     : Machine_Op<A64_Dialect, mnemonic, meaning,
                  !con((ins Reg:$lhs, Reg:$rhs), reads),
                  !con((outs Reg:$result), writes)>;
+class Unary<string mnemonic, string meaning, dag reads = (ins)>
+    : Machine_Op<A64_Dialect, mnemonic, meaning,
+                 !con((ins Reg:$input), reads, (ins I32Attr:$imm)),
+                 (outs Reg:$result)>;
 class Compare<string mnemonic, string meaning>
     : Machine_Op<A64_Dialect, mnemonic, meaning, (ins Reg:$lhs, Reg:$rhs),
                  (outs Carry:$carry)>;
@@ -24,6 +28,7 @@ defvar carryOut = (outs Carry:$carry_out);
 
 def A64_MulOp : Binary<"mul", "The product's low limb">;
 def A64_UmulhOp : Binary<"umulh", "The product's high limb">;
+def A64_UmullOp : Binary<"umull", "The product of the operands' low halves">;
 def A64_AddOp : Binary<"add", "Addition">;
 def A64_AddsOp : Binary<"adds", "Addition that sets the carry", (ins), carryOut>;
 def A64_AdcOp : Binary<"adc", "Addition with carry", carryIn>;
@@ -34,9 +39,11 @@ def A64_SbcOp : Binary<"sbc", "Subtraction with borrow", carryIn>;
 def A64_SbcsOp : Binary<"sbcs", "`sbc` that sets the carry", carryIn, carryOut>;
 def A64_AndOp : Binary<"and", "Bitwise and">;
 def A64_EorOp : Binary<"eor", "Bitwise xor">;
-def A64_AsrOp : Machine_Op<A64_Dialect, "asr",
-    "Shifts right by `imm`, keeping the sign",
-    (ins Reg:$input, I32Attr:$imm), (outs Reg:$result)>;
+def A64_AsrOp : Unary<"asr", "Shifts right by `imm`, keeping the sign">;
+def A64_LsrOp : Unary<"lsr", "Shifts right by `imm`">;
+def A64_LslOp : Unary<"lsl", "Shifts left by `imm`">;
+def A64_CnegOp : Unary<"cneg", "Negates where `csetm` gives ones", carryIn>;
+def A64_CinvOp : Unary<"cinv", "Inverts where `csetm` gives ones", carryIn>;
 def A64_CsetmOp : Machine_Op<A64_Dialect, "csetm",
     "All ones if the carry is set (`imm` 2) or clear (`imm` 3)",
     (ins Carry:$carry, I32Attr:$imm), (outs Reg:$result)>;

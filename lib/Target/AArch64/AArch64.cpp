@@ -1,6 +1,7 @@
 #include "AArch64.h"
 #include "../Targets.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/TargetParser/AArch64TargetParser.h"
 #include "llvm/TargetParser/Triple.h"
 
@@ -8,14 +9,13 @@ using namespace karat;
 using namespace karat::a64;
 
 AArch64Target::AArch64Target(bool keepsFramePointer) {
-  timing = "a64";
   arithmetic = {64, /*productClobbersCarry=*/false};
   invertsBorrow = true;
   longestLeaf = 3;
   instructionBytes = 4;
 
-  // A serial model: each instruction costs one cycle, and a multiplication the
-  // three for which it holds the multiplier of a Neoverse N1.
+  // For the heuristics that know no pipeline, a multiplication costs the three
+  // cycles for which it holds the multiplier of a Neoverse N1.
   instrs = sharedInstrs(/*load=*/1, /*store=*/1, /*advance=*/1);
   instrs.insert(instrs.end(), {{"a64.mul", Multiplies, 3},
                                {"a64.umulh", Multiplies, 3},
@@ -32,7 +32,12 @@ AArch64Target::AArch64Target(bool keepsFramePointer) {
                                {"a64.asr", HasImmediate},
                                {"a64.csetm", ReadsCarry | HasImmediate},
                                {"a64.cmn", WritesCarry},
-                               {"a64.cmp", WritesCarry}});
+                               {"a64.cmp", WritesCarry},
+                               {"a64.umull", Multiplies},
+                               {"a64.lsr", HasImmediate},
+                               {"a64.lsl", HasImmediate},
+                               {"a64.cneg", ReadsCarry | HasImmediate},
+                               {"a64.cinv", ReadsCarry | HasImmediate}});
 
   constexpr int platformRegister = 18;
   registers.prefix = 'x';
@@ -45,8 +50,32 @@ AArch64Target::AArch64Target(bool keepsFramePointer) {
   registers.saveCycles = 1;
 }
 
-bool AArch64Target::clobbersCarry(const LimbOp &, CarryUse use) const {
-  return use.out;
+bool AArch64Target::clobbersCarry(const LimbOp &op, CarryUse use) const {
+  return use.out || op.byHalves;
+}
+
+/// With h = 2^32, (x0 + h x1)(y0 + h y1) = x0 y0 + h (x0 y1 + x1 y0) + W x1 y1.
+/// A square has one cross product, shifted one bit further.
+static void multiplyByHalves(const LimbOp &op, MachineProgram &out) {
+  auto emit = [&](Opcode opcode, std::initializer_list<int> uses, int imm = 0) {
+    out.insts.push_back({opcode, {out.newValue()}, uses, imm});
+    return out.insts.back().def[0];
+  };
+  int x = op.operand[0], y = op.operand[1], shift = x == y ? 33 : 32;
+  int xHigh = emit(Lsr, {x}, 32), yHigh = x == y ? xHigh : emit(Lsr, {y}, 32);
+  int low = emit(Umull, {x, y}), high = emit(Umull, {xHigh, yHigh});
+  auto addCross = [&](int first, int second) {
+    int cross = emit(Umull, {first, second});
+    int below = emit(Lsl, {cross}, shift);
+    int above = emit(Lsr, {cross}, 64 - shift);
+    low = emit(Adds, {low, below});
+    high = emit(Adc, {high, above});
+  };
+  addCross(x, yHigh);
+  if (x != y)
+    addCross(xHigh, y);
+  out.insts.end()[-2].def[0] = op.result[0];
+  out.insts.back().def[0] = op.result[1];
 }
 
 void AArch64Target::select(const LimbOp &op, CarryUse use,
@@ -58,6 +87,8 @@ void AArch64Target::select(const LimbOp &op, CarryUse use,
   };
   switch (op.kind) {
   case LimbKind::Mul:
+    if (op.byHalves && op.result[0] != none && op.result[1] != none)
+      return multiplyByHalves(op, out);
     if (op.result[0] != none)
       binary(Mul, op.result[0]);
     if (op.result[1] != none)
@@ -92,6 +123,46 @@ void AArch64Target::restoreCarry(int mask, bool borrow,
       {borrow ? Cmp : Cmn, {}, {borrow ? zeroLimb : mask, mask}});
 }
 
+/// While a mask's carry is still in the flag, (x xor m) - m is `cneg`, and the
+/// xor of two masks is `cinv`.
+void AArch64Target::combine(MachineProgram &program) const {
+  std::vector<MachineInst> &insts = program.insts;
+  std::vector<int> maker(program.values.size(), none);
+  std::vector<MachineInst> original = insts;
+  int flagsSetAt = none;
+  auto madeBy = [&](int value, Opcode opcode) {
+    int at = maker[value];
+    return at != none && original[at].opcode == opcode ? &original[at]
+                                                       : nullptr;
+  };
+  for (auto [index, inst] : llvm::enumerate(insts)) {
+    int x = inst.use[0], mask = inst.use[1];
+    if (const MachineInst *test = madeBy(mask, Csetm);
+        test && maker[mask] > flagsSetAt) {
+      const MachineInst *flip = madeBy(x, Eor);
+      if (inst.opcode == Sub && flip && flip->use[1] == mask)
+        inst = {Cneg, {inst.def[0]}, {flip->use[0]}, test->imm};
+      else if (inst.opcode == Eor && program.values[x].isMask)
+        inst = {Cinv, {inst.def[0]}, {x}, test->imm};
+    }
+    for (int def : inst.defs())
+      maker[def] = int(index);
+    if (info(inst).has(WritesCarry))
+      flagsSetAt = int(index);
+  }
+
+  std::vector<char> used(program.values.size());
+  auto kept = insts.end();
+  for (const MachineInst &inst : llvm::reverse(insts)) {
+    if (inst.numDefs && !used[inst.def[0]] && !info(inst).has(WritesCarry))
+      continue;
+    for (int use : inst.uses())
+      used[use] = true;
+    *--kept = inst;
+  }
+  insts.erase(insts.begin(), kept);
+}
+
 llvm::Expected<std::unique_ptr<Target>>
 karat::makeAArch64(const TargetOptions &options) {
   if (!llvm::AArch64::parseCpu(options.cpu))
@@ -103,5 +174,8 @@ karat::makeAArch64(const TargetOptions &options) {
     return badInput("the triple " + quote(options.triple) +
                     " is not supported; Karat writes ELF and Mach-O for plain "
                     "64-bit pointers");
-  return std::make_unique<AArch64Target>(triple.isOSBinFormatMachO());
+  auto target = std::make_unique<AArch64Target>(triple.isOSBinFormatMachO());
+  if (llvm::Error error = chooseCores(options.cpu, *target))
+    return error;
+  return target;
 }

@@ -25,10 +25,40 @@ enum Opcode : uint8_t {
   Csetm,
   Cmn,
   Cmp,
+  Umull,
+  Lsr,
+  Lsl,
+  Cneg,
+  Cinv,
+  // These exist only after `layOut`, like Push and Pop.
+  LoadPair,
+  StorePair,
+  PushPair,
+  PopPair,
+  MoveStack,
+  /// A caller's move of a pointer to its argument register.
+  SetPointer,
+  OpcodeCount
 };
 
-enum Register { FramePointer = 29, Link = 30, ZeroRegister = 31 };
+enum Register { FramePointer = 29, Link, ZeroRegister, StackPointer };
 enum Condition { CarrySet = 2, CarryClear = 3 };
+
+constexpr int limbBytes = 8;
+/// The `mode` of an access that saves or restores the caller's registers.
+constexpr uint8_t callersRegisters = 1;
+
+/// The whole function less its return, one entry for each instruction. An
+/// access names its base last, and every `imm` of the stack is in limbs.
+std::vector<MachineInst> layOut(const AllocatedProgram &program,
+                                RegisterSet callSaved);
+
+/// LLVM's form of one of `layOut`'s instructions. It has no opcode if there is
+/// none.
+NativeInst nativeForm(const MachineInst &inst);
+
+/// Sets the target's `timing` and `cores`.
+llvm::Error chooseCores(llvm::StringRef cpu, Target &target);
 
 class AArch64Target : public Target {
 public:
@@ -40,6 +70,9 @@ public:
               MachineProgram &out) const override;
   void saveCarry(int mask, bool borrow, MachineProgram &out) const override;
   void restoreCarry(int mask, bool borrow, MachineProgram &out) const override;
+  void combine(MachineProgram &program) const override;
+  void trace(const AllocatedProgram &program, bool withSaves,
+             Trace &out) const override;
   llvm::Expected<NativeCode>
   lower(const AllocatedProgram &program) const override;
   int frameCycles(const FrameUse &frame) const override;

@@ -1,0 +1,192 @@
+// Pairs loads and stores, and adds the AAPCS64 frame: the caller's registers
+// lowest, then the spills. Each pair of registers is saved just before it is
+// needed and restored just after, so that the multiplier need not wait for it.
+
+#include "AArch64.h"
+#include "karat/Timing/Core.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
+
+using namespace karat;
+using namespace karat::a64;
+using namespace llvm;
+
+/// In limbs: the reach of ldp and stp, of a push, and of one addition to SP.
+constexpr int pairReach = 63, pushReach = 30, stackStep = 510;
+
+static int baseOf(const MachineInst &access) { return access.uses().back(); }
+
+static bool joinAccesses(MachineInst &first, const MachineInst &second) {
+  bool loads = first.opcode == opcode::Load;
+  if ((!loads && first.opcode != opcode::Store) ||
+      second.opcode != first.opcode || baseOf(first) != baseOf(second) ||
+      std::abs(first.imm - second.imm) != 1 ||
+      std::min(first.imm, second.imm) > pairReach ||
+      (loads &&
+       (first.def[0] == second.def[0] || first.def[0] == baseOf(second))))
+    return false;
+  const MachineInst &low = first.imm < second.imm ? first : second;
+  const MachineInst &high = first.imm < second.imm ? second : first;
+  first = loads ? MachineInst(LoadPair, {low.def[0], high.def[0]},
+                              {baseOf(low)}, low.imm)
+                : MachineInst(StorePair, {},
+                              {low.use[0], high.use[0], baseOf(low)}, low.imm);
+  return true;
+}
+
+namespace {
+class Layout {
+public:
+  Layout(const AllocatedProgram &program, RegisterSet callSaved) {
+    for (const MachineInst &inst : program.insts)
+      for (int def : inst.defs())
+        if (callSaved & registerBit(def)) {
+          callSaved &= ~registerBit(def);
+          saved.push_back(def);
+        }
+    pairs = int(saved.size() + 1) / 2;
+    frameLimbs = 2 * pairs + int(alignTo(program.frame.fixed, 2));
+    body.reserve(program.insts.size());
+    for (MachineInst inst : program.insts) {
+      if ((inst.opcode == opcode::Load && inst.numUses == 0) ||
+          (inst.opcode == opcode::Store && inst.numUses == 1)) {
+        inst.use[inst.numUses++] = StackPointer;
+        inst.imm += 2 * pairs;
+      }
+      if (body.empty() || !joinAccesses(body.back(), inst))
+        body.push_back(inst);
+    }
+  }
+
+  std::vector<MachineInst> run() {
+    if (!frameLimbs)
+      return std::move(body);
+    SmallVector<Span, 8> spans = findSpans();
+    out.reserve(body.size() + 2 * spans.size() + 2);
+    for (int time = 0; time < int(body.size()); ++time) {
+      for (auto [pair, span] : enumerate(spans))
+        if (span.first == time)
+          transfer(int(pair), /*restores=*/false);
+      out.push_back(body[time]);
+      for (int pair = int(spans.size()) - 1; pair >= 0; --pair)
+        if (spans[pair].last == time)
+          transfer(pair, /*restores=*/true);
+    }
+    return std::move(out);
+  }
+
+private:
+  struct Span {
+    int first = INT_MAX, last = none;
+
+    void cover(Span other) {
+      first = std::min(first, other.first);
+      last = std::max(last, other.last);
+    }
+  };
+
+  /// When each pair is in use. The first pair's span is also the frame's.
+  SmallVector<Span, 8> findSpans() const {
+    std::array<Span, StackPointer + 1> byRegister;
+    for (int time = 0; time < int(body.size()); ++time)
+      for (ArrayRef<int> regs : {body[time].defs(), body[time].uses()})
+        for (int reg : regs)
+          byRegister[reg].cover({time, time});
+    SmallVector<Span, 8> spans(std::max(pairs, 1));
+    spans[0] = byRegister[StackPointer];
+    for (auto [index, reg] : enumerate(saved)) {
+      spans[index / 2].cover(byRegister[reg]);
+      spans[0].cover(byRegister[reg]);
+    }
+    return spans;
+  }
+
+  void moveStack(int limbs) {
+    for (int step = 0; limbs; limbs -= step) {
+      step = std::clamp(limbs, -stackStep, stackStep);
+      out.push_back({MoveStack, {}, {StackPointer}, step});
+    }
+  }
+
+  void transfer(int pair, bool restores) {
+    bool moves = pair == 0, pushes = moves && pairs && frameLimbs <= pushReach;
+    if (moves && !pushes && !restores)
+      moveStack(-frameLimbs);
+    if (pairs) {
+      ArrayRef<int> regs = ArrayRef(saved).drop_front(2 * pair).take_front(2);
+      constexpr uint8_t opcodes[2][2][2] = {
+          {{opcode::Store, StorePair}, {opcode::Push, PushPair}},
+          {{opcode::Load, LoadPair}, {opcode::Pop, PopPair}}};
+      MachineInst &inst = out.emplace_back();
+      inst.opcode = opcodes[restores][pushes][regs.size() - 1];
+      inst.mode = callersRegisters;
+      inst.imm = !pushes ? 2 * pair : restores ? frameLimbs : -frameLimbs;
+      for (int reg : regs)
+        (restores ? inst.def[inst.numDefs++] : inst.use[inst.numUses++]) = reg;
+      inst.use[inst.numUses++] = StackPointer;
+    }
+    if (moves && !pushes && restores)
+      moveStack(frameLimbs);
+  }
+
+  SmallVector<int, 12> saved;
+  int pairs = 0, frameLimbs = 0;
+  std::vector<MachineInst> body, out;
+};
+} // namespace
+
+std::vector<MachineInst> a64::layOut(const AllocatedProgram &program,
+                                     RegisterSet callSaved) {
+  return Layout(program, callSaved).run();
+}
+
+/// Results are in the order of LLVM's instruction, which its latencies follow.
+static TimedInst timedForm(const MachineInst &inst, const Target &target) {
+  TimedInst timed;
+  timed.kind = inst.opcode;
+  auto *def = timed.defs.begin(), *use = timed.uses.begin();
+  bool pushes = inst.opcode == opcode::Push || inst.opcode == PushPair;
+  bool pops = inst.opcode == opcode::Pop || inst.opcode == PopPair;
+  if (pushes || pops || inst.opcode == MoveStack)
+    *def++ = StackPointer;
+  copy(inst.defs(), def);
+  for (int reg : inst.uses())
+    if (reg != ZeroRegister)
+      *use++ = reg;
+  if (inst.opcode == Cneg || inst.opcode == Cinv)
+    *use++ = timed.uses[0];
+  if (inst.opcode < LoadPair && target.info(inst).has(ReadsCarry))
+    *use = TimedInst::flags;
+  if (inst.opcode < LoadPair && target.info(inst).has(WritesCarry))
+    timed.defs[1] = TimedInst::flags;
+
+  if (pops || inst.opcode == opcode::Load || inst.opcode == LoadPair)
+    timed.access = TimedInst::Loads;
+  if (pushes || inst.opcode == opcode::Store || inst.opcode == StorePair)
+    timed.access = TimedInst::Stores;
+  if (timed.access) {
+    constexpr int longestBuffer = 2 * maxOperandBits / 64;
+    timed.limbs = inst.numDefs + inst.numUses - 1;
+    timed.address = std::min(baseOf(inst), maxBuffers) * longestBuffer +
+                    (pushes || pops ? 0 : inst.imm);
+  }
+  return timed;
+}
+
+void AArch64Target::trace(const AllocatedProgram &program, bool withSaves,
+                          Trace &out) const {
+  static_assert(StackPointer == TimedInst::stackPointer);
+  out.insts.clear();
+  out.setup.clear();
+  int buffers = program.signature.buffers();
+  bool keepsPointers = true;
+  for (const MachineInst &inst :
+       layOut(program, withSaves ? registers.callSaved : 0)) {
+    out.insts.push_back(timedForm(inst, *this));
+    for (int def : inst.defs())
+      keepsPointers &= def >= buffers;
+  }
+  for (int reg = 0; reg < buffers && !keepsPointers; ++reg)
+    out.setup.push_back(timedForm({SetPointer, {reg}, {}}, *this));
+}
