@@ -122,7 +122,8 @@ Role Equations::role(Value value) const {
       return Role::Exact;
     if (!live[value + 1])
       return Role::Wrapped;
-    return isSelector[value + 1] ? Role::Masked : Role::Free;
+    // Until the selector has been visited, it may yet prove to be another.
+    return selectors.contains(value + 1) ? Role::Masked : Role::Free;
   }
   if (dropsCarry(value) && (ranges.most(node.a + 1) || ranges.most(node.b + 1)))
     return Role::Wrapped;
