@@ -28,7 +28,7 @@ public:
   }
 
   Error improve(int queries, unsigned budget) {
-    constexpr int before = 40, after = 24;
+    constexpr int before = 24, after = 24;
     for (auto [low, high] : pairs) {
       if (isAligned(low, high))
         continue;
@@ -74,8 +74,13 @@ private:
       const InstrInfo &info = target.info(inst);
       bool first = info.has(Tied) && lastUse[inst.use[0]] == time;
       bool second = info.has(Commutes) && lastUse[inst.use[1]] == time;
+      // A sum with a fresh product has no real choice of operand.
+      if (first && second &&
+          ranges[rangeOf[inst.use[0]]].fixed !=
+              ranges[rangeOf[inst.use[1]]].fixed)
+        (program.reg[inst.def[0]] == program.reg[inst.use[0]] ? second
+                                                              : first) = false;
       for (int def : inst.defs()) {
-        // A sum that stays in a product's register joins that fixed range.
         if (first != second) {
           rangeOf[def] = rangeOf[inst.use[second]];
           ranges[rangeOf[def]].last = 2 * time + 1;
@@ -88,7 +93,8 @@ private:
       }
       // A pointer that is stepped is written too.
       for (int use : inst.mode == NoStep ? ArrayRef<int>() : inst.uses())
-        ranges[rangeOf[use]].last = std::max(ranges[rangeOf[use]].last, 2 * time + 1);
+        ranges[rangeOf[use]].last =
+            std::max(ranges[rangeOf[use]].last, 2 * time + 1);
       if (inst.opcode == opcode::Copy)
         noteCopy(inst, index ? code.insts[index - 1] : MachineInst());
     }

@@ -30,6 +30,7 @@ public:
              ArrayRef<PointerLoad> pointers)
       : program(program), target(target), pointers(pointers) {
     listGaps();
+    dropShortLives();
     choosePoints();
   }
 
@@ -96,6 +97,29 @@ private:
     int live = 0;
     for (size_t point = 0; point + 1 < change.size(); ++point)
       excess.push_back((live += change[point]) - pointers[point / 2].registers);
+  }
+
+  /// A value that must be stored costs the most there is, so it is never worth
+  /// evicting if enough longer gaps span its whole life to cover the excess.
+  void dropShortLives() {
+    std::map<int, Gap> lives;
+    for (const Gap &gap : gaps) {
+      Gap &life = lives.try_emplace(gap.value, gap).first->second;
+      life.last = gap.last;
+      life.needsStore &= gap.needsStore;
+    }
+    std::vector<bool> dropped(program.values.size());
+    for (const auto &[value, life] : lives) {
+      auto spans = [&](const Gap &gap) {
+        return gap.first <= life.first && gap.last >= life.last &&
+               gap.last - gap.first > life.last - life.first;
+      };
+      dropped[value] = life.needsStore &&
+                       count_if(gaps, spans) >=
+                           *std::max_element(excess.begin() + life.first,
+                                             excess.begin() + life.last + 1);
+    }
+    erase_if(gaps, [&](const Gap &gap) { return bool(dropped[gap.value]); });
   }
 
   /// A point needs no constraint if a neighbour has as much excess and no gap

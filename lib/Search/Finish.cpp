@@ -11,7 +11,7 @@ using namespace karat;
 using namespace llvm;
 
 static constexpr unsigned stepBudget = 400'000, spillBudget = 30'000'000,
-                          pairBudget = 1'000'000;
+                          pairBudget = 400'000;
 
 template <typename Tree>
 static void listNodes(Tree &tree, std::vector<Tree *> &nodes) {
@@ -135,8 +135,12 @@ Error Finisher::placeSpills(Candidate &best) {
   std::vector<int> origins =
       Units(evaluator.select(best.plan), target).origins(best.plan.schedule);
   const Plan start = best.plan;
-  for (bool keepsAdvice : {false, true}) {
+  for (int attempt = 0; attempt < 4; ++attempt) {
+    // The model stores a value once, which a push and a pop don't.
+    bool keepsAdvice = attempt % 2, avoidsPushes = attempt / 2;
     Plan plan = start;
+    if (avoidsPushes)
+      plan.spills.pushFrom = int(origins.size());
     std::vector<uint32_t> &advice = plan.schedule.advice;
     advice.resize(origins.size());
     for (auto [origin, chosen] : zip_equal(origins, (*solution)->advice))
