@@ -32,6 +32,10 @@ Cost Evaluator::overheads(int instructions, int savedRegisters) const {
   cost += std::max(0, stack - problem.stackLimit) * perByteOver;
   // RAM is scarce too: a cycle is not worth a stack larger than the buffers.
   cost += std::max(0, stack - problem.stackComfort) * costUnit;
+  // Whoever pins the depth studies its schedule, and is better served by one
+  // without extra traffic than by the last few cycles.
+  if (options.levels)
+    cost += std::min(spilled.spills + spilled.reloads, 4) * 3 * costUnit;
   if (options.maxBytes) {
     int bytes = (instructions + 2 * savedRegisters) * target.instructionBytes;
     cost += std::max(0, bytes - *options.maxBytes) * perByteOver;
