@@ -20,7 +20,7 @@ Expected<std::string> karat::readBytes(StringRef path) {
       path == "-" ? fs::getStdinHandle() : fs::openNativeFileForRead(path);
   if (!file)
     return cannot("read", path, toString(file.takeError()));
-  scope_exit close([&] { (void)fs::closeFile(*file); });
+  scope_exit close([&] { std::ignore = fs::closeFile(*file); });
 
   // In pieces, because a pipe or a device has no size to check beforehand.
   std::string bytes;
@@ -89,7 +89,7 @@ Error karat::checkWritable(StringRef path) {
 Error karat::checkOutputs(ArrayRef<std::string> paths, StringRef input) {
   auto canonical = [](StringRef path) {
     SmallString<128> whole(resolved(path));
-    (void)fs::make_absolute(whole);
+    std::ignore = fs::make_absolute(whole);
     return resolved(sys::path::parent_path(whole)) + "/" +
            sys::path::filename(whole).str();
   };
