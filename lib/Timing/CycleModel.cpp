@@ -138,6 +138,7 @@ private:
           .str();
     };
     std::vector<std::string> terms;
+    terms.reserve(insts.size());
     for (int i : insts)
       terms.push_back(within(i, 1));
     atMost(core.width, terms);

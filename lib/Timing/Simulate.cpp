@@ -81,8 +81,10 @@ private:
       State &group = states[countr_zero(rest)];
       if (bit > group.round)
         group.sittingOut |= bit;
-      else if (!(group.round &= ~bit))
+      else if (group.round == bit)
         group.startRound();
+      else
+        group.round &= ~bit;
     }
   }
 

@@ -186,6 +186,7 @@ static Core fromTable(const Table &table, const Target &target) {
 
 static Expected<Core> fromLlvm(StringRef name, int forwarding) {
   std::vector<NativeInst> samples;
+  samples.reserve(OpcodeCount);
   for (int opcode = 0; opcode < OpcodeCount; ++opcode)
     samples.push_back(nativeForm(
         {uint8_t(opcode), {3, 4}, {5, 6, 7}, opcode == Lsl ? 32 : 2}));
