@@ -31,7 +31,7 @@ public:
 private:
   Candidate heuristic();
   std::vector<Candidate> exploreTrees(std::vector<Candidate> population);
-  std::optional<MethodTree> searchHalf(const Plan &plan);
+  std::optional<MethodTree> searchHalf(const Candidate &start);
   void crossBreed(MutableArrayRef<Candidate> population);
   Candidate refine(std::vector<Candidate> population);
   Candidate measured(Plan plan);
@@ -99,7 +99,8 @@ void Search::advance(MutableArrayRef<Candidate> population, int percent,
 
 /// The best tree for a product of half the width, if that is itself a node. It
 /// is three times cheaper to evaluate, and has a third of the choices.
-std::optional<MethodTree> Search::searchHalf(const Plan &plan) {
+std::optional<MethodTree> Search::searchHalf(const Candidate &start) {
+  const Plan &plan = start.plan;
   if (plan.trees.size() != 1 || !plan.trees[0].isKaratsuba() ||
       !plan.trees[0].children[0].isKaratsuba() || options.levels)
     return std::nullopt;
@@ -107,14 +108,19 @@ std::optional<MethodTree> Search::searchHalf(const Plan &plan) {
   int limbBits = problem.target.limbBits();
   WideProgram program =
       productProgram("half", shape.a * limbBits, shape.b * limbBits);
-  SearchOptions quiet = options;
-  quiet.progress = nullptr;
-  Problem half{program, problem.target, quiet, problem.effort};
+  SearchOptions inner = options;
+  if (options.progress)
+    inner.progress = [&](int percent, int) {
+      options.progress(percent * halfShare / treeShare,
+                       int(start.cost / costUnit));
+    };
+  Problem half{program, problem.target, inner, problem.effort};
   Search search(half, leaves);
-  Candidate start = search.heuristic();
+  Candidate first = search.heuristic();
   search.evaluations = evaluations * halfShare / treeShare * size / search.size;
   search.evaluations = std::min(search.evaluations, evaluations);
-  return search.exploreTrees({start})[0].plan.trees[0];
+  percentDone = halfShare;
+  return search.exploreTrees({first})[0].plan.trees[0];
 }
 
 /// Tries in `best` each subtree that `donor` has in the same place. Subtrees
@@ -153,7 +159,7 @@ std::vector<Candidate> Search::exploreTrees(std::vector<Candidate> population) {
   // A long kernel affords few evaluations, and no start should get too few.
   int64_t starts = std::clamp<int64_t>(evaluations / size / 4, 2 * finalists,
                                        std::max(problem.effort.starts, 4));
-  std::optional<MethodTree> half = searchHalf(population[0].plan);
+  std::optional<MethodTree> half = searchHalf(population[0]);
   for (int64_t start = 1; start < starts; ++start) {
     Plan plan = half && start % 4 ? space.planAround(*half, random)
                                   : space.randomPlan(random);
@@ -183,7 +189,8 @@ Candidate Search::measured(Plan plan) {
   Candidate best{plan};
   int64_t widest =
       std::min<int64_t>(problem.effort.assignWidth, beamWork / size);
-  for (int width = 1; width == 1 || width <= widest; width *= 2) {
+  for (int width = 1; width == 1 || (width <= widest && !options.stopped());
+       width *= 2) {
     plan.assignment.width = width;
     if (Cost cost = evaluator.measure(program, plan); cost < best.cost)
       best = {plan, cost};
@@ -294,6 +301,8 @@ Expected<PlanFile> Search::run(ArrayRef<Plan> hints) {
 
   std::vector<Candidate> population = {best};
   if (evaluations) {
+    if (options.progress)
+      options.progress(0, int(best.cost / costUnit));
     for (const Plan &hint : hints) {
       population.push_back(best);
       population.back().plan.trees = hint.trees;

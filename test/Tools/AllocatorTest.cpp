@@ -103,7 +103,9 @@ static void damage(AllocatedProgram &program, Random &random) {
     insts.erase(moves);
     return;
   }
-  auto isStore = [](const MachineInst &inst) { return inst.opcode == opcode::Store; };
+  auto isStore = [](const MachineInst &inst) {
+    return inst.opcode == opcode::Store;
+  };
   erase_if(insts, [&, imm = find_if(reverse(insts), isStore)->imm](
                       const MachineInst &inst) {
     return isStore(inst) && inst.imm == imm;
