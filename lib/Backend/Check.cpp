@@ -39,7 +39,8 @@ private:
   std::vector<Key> keys = {Key{}};
 };
 
-/// What both programs have: arithmetic, the carry and the flag bit.
+/// What both programs have: arithmetic, the carry, the flag bit and the vector
+/// registers.
 struct Machine {
   /// Returns the results, and updates the carry.
   std::array<Symbol, 2> compute(const MachineInst &inst,
@@ -47,7 +48,9 @@ struct Machine {
     const backend::Constraints &rules = problem.constraints(inst);
     Symbols::Key key = {inst.opcode, 0, inst.imm,
                         rules.readsCarry ? carry : garbage,
-                        rules.usesFlagBit ? flagBit : garbage};
+                        rules.usesFlagBit   ? flagBit
+                        : rules.usesVectors ? vectors
+                                            : garbage};
     copy(inputs, key.begin() + 5);
     if (rules.commutes && key[5] > key[6])
       std::swap(key[5], key[6]);
@@ -57,13 +60,15 @@ struct Machine {
     };
     if (rules.writesCarry)
       carry = result(MachineInst::maxDefs);
+    if (rules.usesVectors)
+      vectors = result(MachineInst::maxDefs + 1);
     return {inst.numDefs > 0 ? result(0) : garbage,
             inst.numDefs > 1 ? result(1) : garbage};
   }
 
   const backend::Problem &problem;
   Symbols &symbols;
-  Symbol carry = garbage, flagBit = garbage;
+  Symbol carry = garbage, flagBit = garbage, vectors = garbage;
 };
 
 using Address = std::pair<int, int>;

@@ -17,7 +17,7 @@ static bool arePairedOutputs(const MachineInst &x, const MachineInst &y) {
 Dependences::Dependences(const Problem &problem) : nodes(problem.size()) {
   const std::vector<MachineInst> &insts = problem.code.insts;
   std::vector<int> makerOf(problem.code.values.size(), none);
-  int carryWriter = none, flagBitUser = none;
+  int carryWriter = none, stateUser = none;
   for (int i = 0; i < size(); ++i) {
     const Constraints &rules = problem.constraints(insts[i]);
     Node &node = nodes[i];
@@ -34,8 +34,8 @@ Dependences::Dependences(const Problem &problem) : nodes(problem.size()) {
     node.writesCarry = rules.writesCarry;
     if (rules.writesCarry)
       carryWriter = i;
-    if (rules.usesFlagBit)
-      node.afterFlagBit = std::exchange(flagBitUser, i);
+    if (rules.usesFlagBit || rules.usesVectors)
+      node.afterState = std::exchange(stateUser, i);
   }
   if (problem.ordersProducts)
     orderProducts(problem);

@@ -17,7 +17,7 @@ public:
     /// The instructions whose results it reads, once for each input.
     llvm::ArrayRef<int> makers() const { return {maker, makerCount}; }
     /// Those that must only come earlier; `none` where there is no such one.
-    std::array<int, 2> after() const { return {afterProduct, afterFlagBit}; }
+    std::array<int, 2> after() const { return {afterProduct, afterState}; }
 
     int maker[MachineInst::maxUses] = {};
     uint8_t makerCount = 0;
@@ -26,8 +26,8 @@ public:
     int carryFrom = none;
     /// The multiplication before it, in a problem that orders its products.
     int afterProduct = none;
-    /// The previous user of the flag bit.
-    int afterFlagBit = none;
+    /// The previous user of the flag bit or the vector registers.
+    int afterState = none;
     /// The first instruction of its carry chain, or of its pair of outputs to
     /// neighbouring limbs. A group is best moved as a whole.
     int group = 0;

@@ -37,6 +37,7 @@ static Constraints constraintsOf(const InstrInfo &info, int opcode,
   rules.writesCarry = info.has(WritesCarry);
   rules.usesFlagBit = info.has(TwoArmed) || opcode == opcode::Park;
   rules.multiplies = info.has(Multiplies);
+  rules.usesVectors = info.has(UsesVectors);
   return rules;
 }
 

@@ -39,6 +39,8 @@ struct Constraints {
   bool commutes = false;
   bool readsCarry = false, writesCarry = false, usesFlagBit = false;
   bool multiplies = false;
+  /// It reads and changes the vector registers, which count as one state.
+  bool usesVectors = false;
   /// Registers beside the results in which no value survives it.
   RegisterSet overwrites = 0;
 

@@ -1,5 +1,6 @@
 #include "Function.h"
 #include "Locations.h"
+#include "Program/Lanes.h"
 #include "Program/Parameters.h"
 
 #include "karat/Dialect/Limb.h"
@@ -68,6 +69,11 @@ static LimbOp translate(Operation *source, const DenseMap<Value, int> &ids) {
         sign.bounded = op.getSmall();
         return sign;
       })
+      .Case([&](LanesOp op) {
+        return lanes::makeOp(lanes::kindNamed(op.getKind()),
+                             plain(LimbKind::Lanes).operand,
+                             int(op.getAmount().value_or(0)));
+      })
       .DefaultUnreachable();
 }
 
@@ -87,9 +93,12 @@ public:
 private:
   void makeConstant(Value value, const APInt &number, Location location);
   LogicalResult checkTarget(Operation *source, const LimbOp &op) const;
+  LogicalResult followVectors(LanesOp op, const lanes::Info &info);
 
   const Target &target;
   Locations &locations;
+  /// The live vectors, each with its number of uses to come.
+  DenseMap<Value, unsigned> vectors;
   DenseMap<Value, int> ids;
   DenseMap<std::pair<int, int>, int> loaded;
 };
@@ -118,13 +127,31 @@ LogicalResult LimbReader::checkTarget(Operation *source,
   return success();
 }
 
+LogicalResult LimbReader::followVectors(LanesOp op, const lanes::Info &info) {
+  if (!target.arithmetic.hasLanes)
+    return op.emitOpError("needs lanes, which Karat does not use on ")
+           << target.cpu;
+  for (Value vector : op.getInputs().take_front(info.vectors))
+    if (--vectors[vector] == 0)
+      vectors.erase(vector);
+  if (info.isTied && vectors.contains(op.getOperand(0)))
+    return op.emitOpError("overwrites a vector that is used later");
+  if (!info.givesLimb() && !op.use_empty())
+    vectors[op] = op.getResult().getNumUses();
+  if (vectors.size() > lanes::registers)
+    return op.emitOpError("leaves more than ")
+           << lanes::registers << " vectors live";
+  return success();
+}
+
 LogicalResult LimbReader::read(Operation *source) {
   APInt number;
   bool isConstant = matchPattern(source, m_ConstantInt(&number));
   if (!isConstant && !isa_and_present<LimbDialect>(source->getDialect()))
     return source->emitOpError("is not an op of the limb dialect");
   for (Type type : source->getResultTypes())
-    if (!type.isInteger(1) && !type.isInteger(target.limbBits()))
+    if (!type.isInteger(1) && !type.isInteger(target.limbBits()) &&
+        !isa<LanesOp>(source))
       return source->emitOpError("needs limbs of ")
              << target.limbBits() << " bits for " << target.name;
   // `--canonicalize` hoists all constants to the top, where each would take a
@@ -142,6 +169,10 @@ LogicalResult LimbReader::read(Operation *source) {
   if (failed(checkTarget(source, op)) ||
       (op.kind == LimbKind::Store &&
        failed(coverage.write(source, op.buffer, op.index))))
+    return failure();
+  if (auto inLanes = dyn_cast<LanesOp>(source);
+      inLanes &&
+      failed(followVectors(inLanes, lanes::infos[lanes::kindOf(op)])))
     return failure();
   // An operand's limb is one value, however often it is loaded.
   if (op.kind == LimbKind::Load)
@@ -215,6 +246,14 @@ static Operation *create(ImplicitLocOpBuilder &builder, const LimbOp &op,
     return FunnelOp::create(builder, word, in[0], in[1], op.immediate);
   case LimbKind::Sign:
     return SignOp::create(builder, in[0], op.bounded);
+  case LimbKind::Lanes: {
+    const lanes::Info &info = lanes::infos[lanes::kindOf(op)];
+    return LanesOp::create(
+        builder, info.givesLimb() ? word : VectorType::get(2, word),
+        info.name(), in.take_front(info.vectors + info.takesLimb()),
+        info.mostAmount ? builder.getI32IntegerAttr(lanes::amountOf(op))
+                        : nullptr);
+  }
   }
   llvm_unreachable("unknown kind");
 }

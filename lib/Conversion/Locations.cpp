@@ -10,19 +10,27 @@ Locations karat::locationsOfWide(FuncOp function) {
   return locations;
 }
 
+/// Gives each op without a location that of the next one with one.
+static Locations fillGaps(ArrayRef<LocationAttr> known, Location last) {
+  Locations found(known.size(), last);
+  for (size_t index = known.size(); index-- > 0;)
+    found[index] = last = known[index] ? Location(known[index]) : last;
+  return found;
+}
+
 Locations karat::locateExpanded(const WideProgram &source,
                                 const Locations &locations,
                                 const WideProgram &expanded) {
   // The ops that replace one of the source end with the one that has its
   // result.
-  Locations found;
-  size_t next = 0;
-  for (const WideOp &op : expanded.ops) {
-    found.push_back(locations[next]);
-    next += op.result[0] == source.ops[next].result[0];
-  }
-  found.push_back(locations.back());
-  return found;
+  DenseMap<int, LocationAttr> byResult;
+  for (auto [op, location] : llvm::zip(source.ops, locations))
+    byResult[op.result[0]] = location;
+  std::vector<LocationAttr> known;
+  for (const WideOp &op : expanded.ops)
+    known.push_back(byResult.lookup(op.result[0]));
+  known.emplace_back();
+  return fillGaps(known, locations.back());
 }
 
 Locations karat::locateLimbs(ArrayRef<int> firstValues,
@@ -37,14 +45,6 @@ Locations karat::locateLimbs(ArrayRef<int> firstValues,
                              firstValues.begin();
     found.push_back(after ? locations[after - 1] : function);
   }
-  return found;
-}
-
-/// Gives each instruction without a location that of the next one with one.
-static Locations fillGaps(ArrayRef<LocationAttr> known, Location last) {
-  Locations found(known.size(), last);
-  for (size_t index = known.size(); index-- > 0;)
-    found[index] = last = known[index] ? Location(known[index]) : last;
   return found;
 }
 

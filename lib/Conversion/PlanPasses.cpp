@@ -66,6 +66,7 @@ struct MakePlan : FunctionPass<MakePlan, karat::impl::PlanPassBase> {
     options.branched = branched;
     options.overlap = overlap;
     options.usesPlans = !noPlans;
+    options.usesVectors = !noNeon;
     if (levels >= 0)
       options.levels = levels;
     if (maxBytes >= 0)
@@ -94,14 +95,14 @@ struct Expand : FunctionPass<Expand, karat::impl::ExpandPassBase> {
     if (failed(program))
       return failure();
     FailureOr<PlanFile> file = readUnrolledPlan(function, target);
-    if (failed(file) ||
-        failed(report(function, exact
-                                    ? checkTrees(file->plan, *program, target)
-                                    : fitTrees(file->plan, *program, target))))
+    if (failed(file))
       return failure();
     FailureOr<WideProgram> reduced =
         orReport(function, withReductionsOf(*file, *program, target));
-    if (failed(reduced))
+    if (failed(reduced) ||
+        failed(report(function, exact
+                                    ? checkTrees(file->plan, *reduced, target)
+                                    : fitTrees(file->plan, *reduced, target))))
       return failure();
     WideProgram expanded;
     expandProducts(*reduced, file->plan.trees, target.limbBits(), expanded);

@@ -1,5 +1,6 @@
 #include "Function.h"
 #include "Locations.h"
+#include "Methods/Pair.h"
 #include "Parameters.h"
 
 #include "karat/Dialect/Karatsuba.h"
@@ -86,6 +87,14 @@ private:
         .Case([&](MulOp) { return plain(WideKind::Mul); })
         .Case([&](SqrOp op) {
           return make(WideKind::Sqr, {op.getInput(), {}}, op.getAddends());
+        })
+        .Case([&](PairOp op) {
+          WideOp pair = plain(WideKind::Pair);
+          pair.offset = int(op.getFold().value_or(0));
+          pair.leaf =
+              &codeOfPair({widthOf(op.getOperand(0)) / PairShape::limbBits,
+                           op.getNumOperands() == 2, pair.offset});
+          return pair;
         })
         .Case([&](ZeroOp) { return plain(WideKind::Zero); })
         .Case([&](ConstantOp op) {
@@ -190,6 +199,9 @@ private:
     if (op->kind == WideKind::Either && !target.branchCycles)
       return source->emitOpError("needs balanced branches, which ")
              << target.name << " lacks";
+    if (op->kind == WideKind::Pair && !target.arithmetic.hasLanes)
+      return source->emitOpError("needs lanes, which Karat does not use on ")
+             << target.cpu;
     Shape shape = shapeOf(program, *op, target.limbBits());
     work += op->isProduct() ? shape.a * shape.second()
                             : target.limbs(program.bits[op->result[0]]);
@@ -247,6 +259,10 @@ static Operation *create(ImplicitLocOpBuilder &builder,
     return MulOp::create(builder, type, in[0], in[1], addends, leaf);
   case WideKind::Sqr:
     return SqrOp::create(builder, type, in[0], addends, leaf);
+  case WideKind::Pair:
+    return PairOp::create(builder, type, type, in.take_front(in[2] ? 4 : 2),
+                          op.offset ? builder.getI32IntegerAttr(op.offset)
+                                    : nullptr);
   case WideKind::Split:
     return SplitOp::create(builder, type, in[0], op.offset, op.bounded);
   case WideKind::Join:

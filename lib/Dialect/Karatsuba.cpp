@@ -1,6 +1,6 @@
 #include "karat/Dialect/Karatsuba.h"
 #include "Inlining.h"
-#include "karat/Methods/Leaf.h"
+#include "Methods/Pair.h"
 
 #include "mlir/IR/DialectImplementation.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -53,6 +53,21 @@ LogicalResult MulOp::verify() {
 
 LogicalResult SqrOp::verify() {
   return verifyProduct(*this, getInput(), getInput(), getAddends());
+}
+
+LogicalResult PairOp::verify() {
+  if (getNumOperands() != 2 && getNumOperands() != 4)
+    return emitOpError("needs four factors, or two to square");
+  const int bits = widthOf(getOperand(0));
+  const PairShape shape{bits / PairShape::limbBits, getNumOperands() == 2,
+                        int(getFold().value_or(0))};
+  if (bits % PairShape::limbBits || !shape.isValid())
+    return emitOpError("needs factors of 3 to 8 whole limbs of 64 bits; to "
+                       "fold, at most 4, and a weight of at most 2^28");
+  if (int wanted = shape.resultLimbs() * PairShape::limbBits;
+      widthOf(getFirst()) != wanted)
+    return emitOpError("needs results of ") << wanted << " bits";
+  return success();
 }
 
 LogicalResult ReduceOp::verify() {

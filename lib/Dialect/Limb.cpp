@@ -1,5 +1,6 @@
 #include "karat/Dialect/Limb.h"
 #include "Inlining.h"
+#include "Program/Lanes.h"
 
 #include "mlir/IR/DialectImplementation.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -40,4 +41,27 @@ LogicalResult FunnelOp::verify() {
   if (getShift() >= getType().getIntOrFloatBitWidth())
     return emitOpError("must shift by less than a limb");
   return success();
+}
+
+LogicalResult LanesOp::verify() {
+  const lanes::Kind kind = lanes::kindNamed(getKind());
+  if (kind == lanes::KindCount)
+    return emitOpError("has the unknown kind ") << getKindAttr();
+  const lanes::Info &info = lanes::infos[kind];
+  SmallVector<bool> areVectors(info.vectors, true);
+  areVectors.append(info.takesLimb(), false);
+  areVectors.push_back(!info.givesLimb());
+  SmallVector<Type> types(getOperandTypes());
+  types.push_back(getType());
+  if (!llvm::equal(areVectors,
+                   llvm::map_range(types, llvm::IsaPred<VectorType>)))
+    return emitOpError("of this kind takes ")
+           << info.vectors << " vectors"
+           << (info.takesLimb() ? " and a limb" : "") << ", and gives a "
+           << (info.givesLimb() ? "limb" : "vector");
+  if (info.admits(int(getAmount().value_or(0))))
+    return success();
+  if (!info.mostAmount)
+    return emitOpError("of this kind takes no amount");
+  return emitOpError("needs an amount from 1 to ") << info.mostAmount;
 }

@@ -128,11 +128,10 @@ OwningOpRef<ModuleOp> Compilation::makeModule(const Source &source) {
 
 /// Whether the request asks for something that a stored plan may not give.
 static bool asksForSearch(const SearchOptions &options) {
-  return options.needsKaratsuba || options.levels || options.variant ||
-         !options.leaf.empty() || options.scheduler || options.allocator ||
-         options.objective != Objective::Cycles || options.maxBytes ||
-         options.maxStack || options.start || !options.usesPlans ||
-         !options.solver.empty();
+  return options.pinsMethod() || options.variant || options.scheduler ||
+         options.allocator || options.objective != Objective::Cycles ||
+         options.maxBytes || options.maxStack || options.start ||
+         !options.usesPlans || !options.usesVectors || !options.solver.empty();
 }
 
 /// Gives the plan a solution for the job's instructions, unless it has one.
@@ -157,9 +156,12 @@ Error Compilation::keepAttachedPlan(Job &job) {
     return Error::success();
   // Upstream passes may have changed the function since it was planned.
   file->bodyCycles.reset();
-  if (job.stage == Stage::Wide && file->layers.empty())
-    if (Error error = fitTrees(file->plan, job.kernel.source, target))
+  if (job.stage == Stage::Wide && file->layers.empty()) {
+    auto reduced = withReductionsOf(*file, job.kernel.source, target);
+    if (Error error = reduced ? fitTrees(file->plan, *reduced, target)
+                              : reduced.takeError())
       return error;
+  }
   // A plan of format 1 can't follow such changes, and gives way to the search.
   if (job.stage != Stage::Scheduled &&
       errorToBool(settleFor(job, *file, target)))

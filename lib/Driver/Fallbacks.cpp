@@ -28,8 +28,7 @@ static std::vector<CompileRequest> fallbacksFrom(const CompileRequest &given,
   // can't tell a product's words from Karatsuba's differences, nor from a
   // sign's corrections.
   CompileRequest plainest = given;
-  const bool isFree =
-      !pinned.levels && !pinned.needsKaratsuba && pinned.leaf.empty();
+  const bool isFree = !pinned.pinsMethod();
   if (isFree) {
     plainest.search.levels = 0;
     plainest.search.leaf = "operand-scanning";

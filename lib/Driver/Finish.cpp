@@ -128,6 +128,15 @@ static unsigned budgetForBound(const SearchOptions &options,
                                                                     : 0;
 }
 
+static bool usesVectors(const RoutineProgram &program, const Target &target) {
+  for (size_t number = 0; number <= program.routines.size(); ++number)
+    if (const AllocatedProgram *code = unrolledAt(program, number))
+      for (const MachineInst &inst : code->insts)
+        if (target.info(inst).has(UsesVectors))
+          return true;
+  return false;
+}
+
 Error karat::finishKernel(RoutineProgram program, FuncOp function,
                           const Target &target, const CompileRequest &request,
                           Kernel &kernel) {
@@ -161,6 +170,9 @@ Error karat::finishKernel(RoutineProgram program, FuncOp function,
   if (kernel.hasBranches && !request.search.branched)
     return badInput("the kernel branches on its operands; allow that with "
                     "--branched");
+  if (!request.search.usesVectors && usesVectors(program, target))
+    return badInput("--no-neon conflicts with the plan or the source, which "
+                    "has products in NEON");
   if (Error error =
           checkLimits(*code, program.signature, target, request.search))
     return error;

@@ -1,6 +1,6 @@
 // The prover's own statement of what each op of the `limb` dialect means.
 
-#include "WordSteps.h"
+#include "LaneMeanings.h"
 #include "karat/Dialect/Limb.h"
 
 #include "mlir/IR/Matchers.h"
@@ -73,7 +73,20 @@ karat::readLimbSpecification(FuncOp function, const Signature &signature,
     auto buffer = cast<BlockArgument>(access.getBuffer());
     return words.buffers[buffer.getArgNumber()][access.getIndex()];
   };
+  DenseMap<Value, TwoSteps> vectors;
   for (Operation &op : function.front().without_terminator()) {
+    if (auto inLanes = dyn_cast<LanesOp>(op)) {
+      const lanes::Kind kind = lanes::kindNamed(inLanes.getKind());
+      const ValueRange inputs = inLanes.getInputs();
+      words.enter(&op);
+      vectors[inLanes] = meaningOfLanes(
+          kind,
+          llvm::map_to_vector(inputs.take_front(lanes::infos[kind].vectors),
+                              [&](Value value) { return vectors.at(value); }),
+          steps.lookup(inputs.back()), inLanes.getAmount().value_or(0), words);
+      steps[inLanes] = vectors[inLanes].low;
+      continue;
+    }
     for (Type type : op.getResultTypes())
       if (!type.isInteger(1) && !type.isInteger(words.wordBits))
         return op.emitOpError("needs limbs of ")

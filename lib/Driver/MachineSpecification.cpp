@@ -2,6 +2,7 @@
 // copies, flags and memory, and InstructionMeanings.h gives the arithmetic.
 
 #include "InstructionMeanings.h"
+#include "LaneMeanings.h"
 #include "karat/Dialect/Machine.h"
 
 #include "llvm/ADT/TypeSwitch.h"
@@ -43,6 +44,7 @@ private:
   }
   LogicalResult readOp(Operation *op);
   LogicalResult compute(Operation *op);
+  LogicalResult computeInLanes(Operation *op, const InstructionInputs &in);
   FailureOr<Address> advance(Operation *op, ValueRange pointer, int distance);
   template <typename AccessOp> FailureOr<Address> locate(AccessOp op);
   Address top() const { return {stack, target.addressing.firstSlot - pushed}; }
@@ -56,6 +58,7 @@ private:
   const Target &target;
   DenseMap<Value, Content> contents;
   std::map<Address, Content> memory;
+  std::array<std::optional<TwoSteps>, maxRegisters> vectors;
   Step parked;
   int pushed = 0;
   const int results;
@@ -106,12 +109,36 @@ LogicalResult Reader::compute(Operation *op) {
   }
   if (auto imm = op->getAttrOfType<IntegerAttr>("imm"))
     in.imm = int(imm.getValue().getLimitedValue());
+  if (op->getName().getStringRef().starts_with("a64.lanes_"))
+    return computeInLanes(op, in);
   auto steps = meaningOfInstruction(op->getName().getStringRef(), in, words);
   if (!steps)
     return op->emitOpError("has no meaning to the prover");
   for (auto [result, step] : llvm::zip(op->getResults(), *steps))
     contents[result] = step;
   return success();
+}
+
+LogicalResult Reader::computeInLanes(Operation *op,
+                                     const InstructionInputs &in) {
+  const lanes::Kind kind =
+      lanes::kindNamed(op->getName().getStringRef().split('_').second);
+  const lanes::Info &info = lanes::infos[kind];
+  const auto operands = lanes::Operands::unpack(in.imm);
+  if (!operands.suit(info))
+    return op->emitOpError("has no meaning to the prover");
+  SmallVector<TwoSteps, 3> inputs;
+  for (int reg : ArrayRef(operands.inputs).take_front(info.vectors))
+    if (const std::optional<TwoSteps> &vector = vectors[reg])
+      inputs.push_back(*vector);
+    else
+      return op->emitOpError("reads v") << reg << ", which holds no number";
+  const TwoSteps result =
+      meaningOfLanes(kind, inputs, info.takesLimb() ? in.registers[0] : 0,
+                     operands.amount, words);
+  if (!info.givesLimb())
+    vectors[operands.result] = result;
+  return define(op->getResults(), result.low);
 }
 
 LogicalResult Reader::readOp(Operation *source) {

@@ -43,6 +43,10 @@ karat::scriptsOf(ArrayRef<Kernel> kernels, const Target &target) {
                                 whole, std::move(buffers), target.limbBits(),
                                 target.addressing.pointerLimbs));
     } else if (kernel.limbSource) {
+      if (any_of(kernel.limbSource->ops,
+                 [](const LimbOp &op) { return op.kind == LimbKind::Lanes; }))
+        return badInput("C and Rust have no form for the limb.lanes in " +
+                        quote(signature.name));
       scripts.push_back(scriptOf(*kernel.limbSource, std::move(buffers)));
     } else if (!kernel.source.results.empty()) {
       Expected<WideProgram> program =

@@ -53,6 +53,7 @@ private:
   Steps chain(Kind kind, ArrayRef<unsigned> operands);
   unsigned multiply(unsigned x, unsigned y, ArrayRef<unsigned> addends,
                     unsigned width, Kind widen = Kind::Resize);
+  unsigned folded(unsigned x, unsigned y, unsigned weight, unsigned width);
   unsigned compare(arith::CmpIPredicate predicate, unsigned x, unsigned y);
   unsigned remainder(karatsuba::ReduceOp op, ArrayRef<unsigned> in);
   void assume(Kind kind, ArrayRef<unsigned> operands);
@@ -98,6 +99,25 @@ unsigned Reader::multiply(unsigned x, unsigned y, ArrayRef<unsigned> addends,
       apply(Kind::Multiply, {resize(x, width, widen), resize(y, width, widen)});
   for (unsigned addend : addends)
     sum = apply(Kind::Add, {sum, resize(addend, width)});
+  return sum;
+}
+
+/// One product of a `karatsuba.pair`.
+unsigned Reader::folded(unsigned x, unsigned y, unsigned weight,
+                        unsigned width) {
+  if (!weight)
+    return multiply(x, y, {}, width);
+  constexpr unsigned digitBits = 29;
+  const unsigned span = llvm::alignTo(bits(x), digitBits);
+  unsigned sum = zero(width);
+  for (unsigned i = 0; i < span; i += digitBits)
+    for (unsigned j = 0; j < span; j += digitBits) {
+      const APInt times = APInt(width, i + j < span ? 1 : weight)
+                          << (i + j) % span;
+      const unsigned digits =
+          multiply(field(x, i, digitBits), field(y, j, digitBits), {}, width);
+      sum = multiply(digits, constant(times), sum, width);
+    }
   return sum;
 }
 
@@ -236,6 +256,12 @@ Reader::Steps Reader::readKaratsuba(Operation *op, ArrayRef<unsigned> in,
       })
       .Case([&](SqrOp) -> Steps {
         return {multiply(in[0], in[0], in.drop_front(), width)};
+      })
+      .Case([&](PairOp op) -> Steps {
+        const size_t each = in.size() / 2;
+        const unsigned weight = op.getFold().value_or(0);
+        return {folded(in[0], in[each - 1], weight, width),
+                folded(in[each], in.back(), weight, width)};
       })
       .Case([&](ReduceOp op) -> Steps {
         return {resize(remainder(op, in), width)};

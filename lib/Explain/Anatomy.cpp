@@ -33,12 +33,16 @@ std::string explain::describeMethod(const MethodTree &tree) {
   if (tree.leaf)
     return StringRef(tree.leaf->recipe).contains('*') ? "summation network"
                                                       : tree.leaf->recipe;
-  if (!tree.isKaratsuba())
+  const NodeChoices &choices = tree.choices;
+  if (choices.scheme)
+    return schemeNames[int(*choices.scheme)].str();
+  if (!tree.splitsBoth())
     return "the longer operand in halves";
-  if (tree.choices.crossed)
-    return "two squares and twice a product";
-  return formatv("Karatsuba, {0}{1}", variantNames[int(tree.choices.variant)],
-                 tree.choices.chained ? ", in whole chains" : "");
+  const std::string lanes = choices.inLanes ? ", with L and H in NEON" : "";
+  if (choices.crossed)
+    return "two squares and twice a product" + lanes;
+  return formatv("Karatsuba, {0}{1}{2}", variantNames[int(choices.variant)],
+                 choices.chained ? ", in whole chains" : "", lanes);
 }
 
 static StringRef describeOp(const WideOp &op) {
@@ -46,6 +50,8 @@ static StringRef describeOp(const WideOp &op) {
   case WideKind::Mul:
   case WideKind::Sqr:
     return "multiply";
+  case WideKind::Pair:
+    return "multiply twice in NEON";
   case WideKind::Add:
     return "add";
   case WideKind::Sub:
@@ -136,7 +142,10 @@ std::string Dissection::within(const MethodTree &node,
 
 void Dissection::nameNodes(const MethodTree &tree, const std::string &name) {
   anatomy.names[&tree] = name;
-  for (auto [child, letter] : zip(tree.children, StringRef("LHM")))
+  const StringRef letters = tree.choices.scheme    ? "123456789"
+                            : tree.choices.inLanes ? "M"
+                                                   : "LHM";
+  for (auto [child, letter] : zip(tree.children, letters))
     nameNodes(child, within(tree, Twine(letter)));
 }
 
@@ -160,6 +169,8 @@ StepRow Dissection::rowFor(OpOrigin origin, const WideOp &op) const {
     return row(within(node, ofB ? "ΔB" : "ΔA"),
                describeDifference(node.choices, ofB));
   }
+  if (op.kind == WideKind::Pair)
+    return row(within(node, "LH"), "two products in NEON");
   if (op.kind == WideKind::Difference)
     return row(within(node, "Δ"), "|differences|, with signs");
   if (origin.step < step::FirstSum)
@@ -450,7 +461,7 @@ Expected<AllocatedProgram> Dissection::run(bool overlap) {
   followMemory();
   followRegisters();
   for (auto [index, op] : enumerate(wide.ops))
-    if (op.leaf && origins[index].node)
+    if (op.isProduct() && origins[index].node)
       listProducts(*origins[index].node, firstValues[index + 1]);
   sortRows();
   return std::move(allocated);

@@ -32,7 +32,7 @@ struct Cycle {
 static std::vector<Wait> findWaits(const Core &core, const Trace &trace,
                                    ArrayRef<int> issues) {
   std::vector<Wait> waits(trace.insts.size());
-  std::array<Wait, TimedInst::absent + 1> registers;
+  std::array<Wait, TimedInst::registers> registers;
   DenseMap<int, int> stores;
   for (auto [index, inst] : enumerate(trace.insts)) {
     const InstCost &cost = core.costs[inst.kind];

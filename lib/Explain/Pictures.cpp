@@ -196,13 +196,24 @@ private:
       tiles.push_back({a, b, endA - a, endB - b, &node});
       return;
     }
-    bool splitsBoth = node.isKaratsuba();
+    if (node.choices.scheme) {
+      // Its products have no place of their own, so they fill a grid in order.
+      const int side = node.children[0].shape.a, perRow = 3;
+      for (auto [index, child] : enumerate(node.children))
+        if (auto [i, j] =
+                offset(int(index) / perRow * side, int(index) % perRow * side);
+            !child.shape.addends[0])
+          place(child, i, j, turned);
+      return;
+    }
+    bool splitsBoth = node.splitsBoth();
     turned ^= splitsBoth ? node.choices.swapOperands && !shape.isSquare()
                          : shape.a < shape.b;
     int half = node.children[0].shape.a;
     std::pair<int, int> corners[] = {
         {a, b}, offset(half, splitsBoth ? half : 0), offset(0, half)};
-    for (auto [child, corner] : zip(node.children, corners))
+    for (auto [child, corner] :
+         zip(node.children, drop_begin(corners, node.choices.inLanes ? 2 : 0)))
       place(child, corner.first, corner.second, turned);
   }
 

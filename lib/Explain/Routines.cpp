@@ -64,7 +64,10 @@ std::string explain::describeLayer(const Layer &layer) {
                                      "Montgomery's reduction, by rows",
                                      "Montgomery's reduction, by halves",
                                      "an inverse, by rows",
-                                     "a sum by a modulus, in loops"};
+                                     "a sum by a modulus, in loops",
+                                     "three-way Karatsuba, in loops",
+                                     "Toom-3, in loops",
+                                     "two levels of Karatsuba, in loops"};
   std::string text = kinds[layer.kind].str();
   return layer.callee.a ? text + ", calling " + describeShape(layer.callee)
                         : text;

@@ -1,8 +1,10 @@
 // Which routines a layer calls.
 
 #include "Layers/Layers.h"
+#include "Methods/Schemes/Schemes.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace karat;
 using namespace llvm;
@@ -16,6 +18,11 @@ SmallVector<layers::Callee, 4> layers::calleesOf(const Layer &layer,
   switch (layer.kind) {
   case Layer::Karatsuba:
     return {product, product, product};
+  case Layer::ThreeWay:
+  case Layer::Toom3:
+  case Layer::TwoLevel:
+    return map_to_vector<4>(schemes::productsOf(schemeOf(layer.kind), shape),
+                            [](Shape own) { return Callee{{own}}; });
   case Layer::Blocks:
     return {{{callee}, shape.a * shape.second() / (callee.a * callee.b)}};
   case Layer::LowHalves: {

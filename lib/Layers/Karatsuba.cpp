@@ -6,7 +6,7 @@
 // L and H then fill; |M| lies on the stack. The result is four *blocks*, each
 // as long as half an operand.
 
-#include "Layers/RoutineBuilder.h"
+#include "Layers/Difference.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
@@ -18,35 +18,6 @@ using namespace llvm;
 namespace {
 constexpr LimbKind add = LimbKind::Add, subtract = LimbKind::Sub;
 constexpr auto stays = RoutineBuilder::Stays, passes = RoutineBuilder::Passes;
-
-/// The part of a buffer from some limb on. It has a pointer of its own only if
-/// the buffer's would not reach it.
-class UpperPart {
-public:
-  UpperPart(RoutineBuilder &b, Pointer &whole, int offset)
-      : pointer(b.reachesFar() ? whole : own),
-        start(b.reachesFar() ? offset : 0) {
-    if (b.reachesFar())
-      return;
-    own = b.newPointer();
-    b.point(own, whole, offset);
-  }
-
-  /// The streams of a loop that walks this part beside `others`.
-  Streams beside(Streams others) {
-    if (&pointer == &own)
-      others.push_back({&own});
-    return others;
-  }
-
-private:
-  Pointer own;
-
-public:
-  Pointer &pointer;
-  /// The part's first limb, as `pointer` counts them.
-  const int start;
-};
 
 /// Sums the result's three upper blocks, a slice at a time. Each chain's carry
 /// waits in a mask while the others have the flag.
@@ -88,58 +59,13 @@ private:
 };
 } // namespace
 
-/// Writes |low half - high half| of `operand` through `to`. Returns the mask of
-/// the sign.
-static int writeDifference(RoutineBuilder &b, Pointer &to, Pointer &operand) {
-  const Layer &layer = b.layer;
-  const int half = layer.callee.a, stored = half - layer.kept;
-  const Values limbs = b.newValues(layer.burst);
-  const Values terms = b.newValues(layer.burst);
-  const Values kept = b.newValues(layer.kept);
-  UpperPart high(b, operand, half);
-  auto subtractInto = [&](ArrayRef<int> values, int first) {
-    b.load(ArrayRef(terms).take_front(values.size()), high.pointer,
-           high.start + first);
-    b.load(values, operand, first);
-    for (auto [value, term] : zip(values, terms))
-      b.chain(subtract, value, term);
-  };
-  b.startChain(subtract);
-  b.forEachBurst(stored, high.beside({{&to}, {&operand}}),
-                 [&](int first, int count) {
-                   subtractInto(ArrayRef(limbs).take_front(count), first);
-                   b.store(ArrayRef(limbs).take_front(count), to, first);
-                 });
-  b.inBursts(0, layer.kept, [&](int first, int count) {
-    subtractInto(ArrayRef(kept).slice(first, count), stored + first);
-  });
-
-  const int sign = b.newValue();
-  b.saveCarry(sign, subtract);
-  auto negate = [&](ArrayRef<int> values, int first) {
-    for (int value : values) {
-      b.apply(LimbKind::Xor, value, sign);
-      b.chain(subtract, value, sign);
-    }
-    b.store(values, to, first);
-  };
-  b.seek(to, 0);
-  b.startChain(subtract);
-  b.forEachBurst(stored, {{&to}}, [&](int first, int count) {
-    b.load(ArrayRef(limbs).take_front(count), to, first, stays);
-    negate(ArrayRef(limbs).take_front(count), first);
-  });
-  negate(kept, stored);
-  return sign;
-}
-
 /// A product's two differences come from one subroutine, which multiplies their
 /// signs. Returns the mask of that sign.
 static int writeBothDifferences(RoutineBuilder &b, Pointer &to,
                                 Pointer &operand, const Pointer &second) {
   const int sign = b.newValue(), half = b.layer.callee.a;
   int subroutine = b.addSubroutine([&] {
-    b.apply(LimbKind::Xor, sign, writeDifference(b, to, operand));
+    b.apply(LimbKind::Xor, sign, writeDifference(b, to, operand, half, half));
     b.seek(to, half);
   });
   b.zero(sign);
@@ -325,7 +251,7 @@ void layers::writeKaratsuba(RoutineBuilder &b, const LayerTask &task) {
   b.point(operand, arguments[1]);
   int sign = none;
   if (isSquare) {
-    writeDifference(b, differences, operand);
+    writeDifference(b, differences, operand, half, half);
   } else {
     sign = writeBothDifferences(b, differences, operand, arguments[2]);
     b.push(sign);

@@ -1,9 +1,8 @@
 // Which layer suits which task.
 
 #include "Layers/Passes.h"
+#include "Methods/Schemes/Schemes.h"
 #include "Program/Parameters.h"
-
-#include "karat/Methods/Tree.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -35,11 +34,20 @@ static bool suitsCompound(const Layer &layer, const LayerTask &task) {
   }
 }
 
-static bool suits(const Layer &layer, const LayerTask &task) {
+static bool suits(const Layer &layer, const LayerTask &task,
+                  Arithmetic arithmetic) {
   const Shape &shape = task.shape, &callee = layer.callee;
   const bool isAlike = callee.a > 0 && callee.isSquare() == shape.isSquare();
   if (task.op != LayerTask::Product)
     return suitsCompound(layer, task);
+  if (layers::isScheme(layer.kind)) {
+    const Scheme scheme = layers::schemeOf(layer.kind);
+    const int parts = schemes::partsOf(scheme);
+    return isAlike && !task.needsPadding() && shape.a == shape.second() &&
+           shape == Shape{parts * callee.a, parts * callee.b} &&
+           layer.kept <= callee.a && schemes::suits(scheme, shape) &&
+           schemes::suits(scheme, arithmetic);
+  }
   if (!shape.a || layer.kind > Layer::Padding)
     return false;
   if (layer.kind == Layer::Padding)
@@ -68,11 +76,13 @@ std::optional<MachineProgram> layers::writeRoutine(const Layer &layer,
       writeBlocks,         writePadding,
       writeLowRows,        writeLowHalves,
       writeMontgomeryRows, writeMontgomeryHalves,
-      writeInverseRows,    writeModularSum};
+      writeInverseRows,    writeModularSum,
+      writeScheme,         writeScheme,
+      writeScheme};
   const int link = target.routines()->linkRegister();
   const bool canCall =
       link == none || target.registers.usable() & registerBit(link);
-  if (!suits(layer, task) || (layer.callee.a && !canCall))
+  if (!suits(layer, task, target.arithmetic) || (layer.callee.a && !canCall))
     return std::nullopt;
   RoutineBuilder builder(target, layer);
   methods[layer.kind](builder, task);

@@ -6,6 +6,7 @@
 #define KARAT_LIB_LAYERS_LAYERS_H
 
 #include "karat/Methods/Layer.h"
+#include "karat/Methods/Tree.h"
 #include "karat/Target/Target.h"
 
 namespace karat::layers {
@@ -14,6 +15,14 @@ namespace karat::layers {
 /// product of its arguments, or one compound op on them.
 std::optional<LayerTask> taskOf(const WideProgram &program,
                                 const Target &target, bool overlap);
+
+inline Layer::Kind kindOf(Scheme scheme) {
+  return Layer::Kind(Layer::ThreeWay + int(scheme));
+}
+inline bool isScheme(Layer::Kind kind) { return kind >= Layer::ThreeWay; }
+inline Scheme schemeOf(Layer::Kind kind) {
+  return Scheme(kind - Layer::ThreeWay);
+}
 
 struct Callee {
   LayerTask task;

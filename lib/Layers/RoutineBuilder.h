@@ -170,6 +170,7 @@ void writeKaratsuba(RoutineBuilder &builder, const LayerTask &task);
 void writeRows(RoutineBuilder &builder, const LayerTask &task);
 void writeBlocks(RoutineBuilder &builder, const LayerTask &task);
 void writePadding(RoutineBuilder &builder, const LayerTask &task);
+void writeScheme(RoutineBuilder &builder, const LayerTask &task);
 
 } // namespace karat::layers
 

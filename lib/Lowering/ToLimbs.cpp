@@ -293,9 +293,13 @@ private:
       out.ops.push_back(copy);
     }
     lastCarryAt = out.ops.size();
-    define(op.result[0], [&](size_t i) {
-      return i < leaf.result.size() ? rename(leaf.result[i]) : zeroLimb;
-    });
+    size_t next = 0;
+    for (int result : op.result)
+      if (result != none)
+        define(result, [&](int) {
+          return next < leaf.result.size() ? rename(leaf.result[next++])
+                                           : zeroLimb;
+        });
   }
 
   /// Bits stay masks, which is how they are mostly used.
@@ -442,6 +446,7 @@ private:
       return lowerDifference(op);
     case WideKind::Mul:
     case WideKind::Sqr:
+    case WideKind::Pair:
       flush();
       return lowerLeaf(op);
     case WideKind::Extend:

@@ -1,4 +1,7 @@
 #include "karat/Methods/Chained.h"
+#include "Methods/Pair.h"
+
+#include "llvm/ADT/STLExtras.h"
 
 using namespace karat;
 using namespace llvm;
@@ -9,11 +12,16 @@ SmallVector<Shape, 3> karat::chainedShapes(Shape shape,
   bool square = shape.isSquare();
   Shape low{half, square ? 0 : half};
   Shape high{shape.a - half, square ? 0 : shape.b - half};
-  if (choices.crossed)
-    return {low, high, Shape{half, high.a}};
-  if (choices.absorbed)
+  const Shape middle = choices.crossed ? Shape{half, high.a} : low;
+  if (choices.inLanes)
+    return {middle};
+  if (choices.absorbed && !choices.crossed)
     high.addends[0] = half;
-  return {low, high, low};
+  return {low, high, middle};
+}
+
+bool karat::suitsLanes(Shape shape, Arithmetic arithmetic) {
+  return arithmetic.hasLanes && PairShape{(shape.longer() + 1) / 2}.isValid();
 }
 
 namespace {
@@ -62,7 +70,26 @@ private:
     return value;
   }
 
+  Shape highShape() const {
+    return {shape.a - half, shape.isSquare() ? 0 : shape.b - half};
+  }
+
+  void multiplyInLanes() {
+    SmallVector<int, 4> factors;
+    for (int first : {0, half})
+      for (int operand : ArrayRef(operands).take_front(2))
+        if (operand != none)
+          factors.push_back(part(operand, first, half));
+    auto [low, high] = appendPair(out, factors);
+    values[step::Low] = low;
+    values[step::High] = part(high, 0, highShape().result());
+  }
+
   int multiply(uint8_t id) {
+    if (choices.inLanes && id != step::Middle) {
+      multiplyInLanes();
+      return values[id];
+    }
     std::array<int, 4> factors = {lowHalf(0), lowHalf(1), none, none};
     if (id == step::High) {
       factors = {highHalf(0), highHalf(1), none, none};
@@ -73,7 +100,7 @@ private:
     } else if (id == step::Middle) {
       factors = {run(step::DifferenceA), run(step::DifferenceB), none, none};
     }
-    return expandChild(tree.children[id], factors);
+    return expandChild(tree.children[choices.inLanes ? 0 : id], factors);
   }
 
   int difference(int index) {
@@ -102,8 +129,8 @@ private:
       run(step::DifferenceA);
       run(step::DifferenceB);
     }
-    if (!choices.absorbed) {
-      Shape high = tree.children[step::High].shape;
+    if (!choices.absorbed || choices.inLanes) {
+      Shape high = highShape();
       high.addends[0] = half;
       int addend = part(part(low, half, half), 0, high.result());
       upper = add(part(upper, 0, high.result()), addend);

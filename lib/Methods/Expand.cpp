@@ -1,6 +1,6 @@
 // Writes a tree of methods out as wide ops, one node's steps after another.
 
-#include "karat/Methods/Chained.h"
+#include "Methods/Schemes/Schemes.h"
 #include "karat/Methods/Node.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -12,10 +12,14 @@ namespace {
 /// a, b or `none`, and two addends or `none`.
 using Operands = std::array<int, 4>;
 
+/// Told that a node is about to load its operands' limbs below this one.
+using LoadNotice = function_ref<void(int end)>;
+
 struct Expander {
   /// Returns a value of `tree.shape.result()` limbs.
-  int expand(const MethodTree &tree, Operands operands);
-  int expandNode(const MethodTree &tree, Operands operands);
+  int expand(const MethodTree &tree, Operands operands,
+             LoadNotice notice = nullptr);
+  int expandNode(const MethodTree &tree, Operands operands, LoadNotice notice);
   int expandLopsided(const MethodTree &tree, Operands operands);
   void expandAll(const WideProgram &source, ArrayRef<MethodTree> trees);
 
@@ -39,8 +43,9 @@ struct Expander {
 
 class NodeWriter {
 public:
-  NodeWriter(Expander &expander, const MethodTree &tree, Operands operands)
-      : expander(expander), out(expander.out), tree(tree),
+  NodeWriter(Expander &expander, const MethodTree &tree, Operands operands,
+             LoadNotice notice)
+      : expander(expander), out(expander.out), tree(tree), notice(notice),
         choices(tree.choices), graph(buildNodeGraph(tree.shape, choices)),
         half(graph.half), values(graph.limbs.size(), none) {
     if (choices.swapOperands && !tree.shape.isSquare())
@@ -62,7 +67,7 @@ public:
       size_t count = 1;
       expander.enter({&tree, first.id});
       if (first.block == none) {
-        writeMainStep(first.id);
+        writeMainStep(first.id, rest.drop_front());
       } else if (first.block == 3) {
         writeTopSum(first);
       } else {
@@ -96,7 +101,21 @@ private:
     return values[id];
   }
 
-  void writeMainStep(uint8_t id) {
+  /// Whether this difference comes before any further outer product, and is to
+  /// be taken within the one that is now written.
+  bool isResident(bool ofB, ArrayRef<uint8_t> later) const {
+    if (!(ofB ? choices.residentB : choices.residentA) ||
+        (ofB && graph.variant == Variant::Mixed))
+      return false;
+    const uint8_t own = step::DifferenceA + ofB;
+    const auto *next = find_if(later, [&](uint8_t index) {
+      return is_contained<uint8_t>({step::Low, step::High, own},
+                                   graph.steps[index].id);
+    });
+    return next != later.end() && graph.steps[*next].id == own;
+  }
+
+  void writeMainStep(uint8_t id, ArrayRef<uint8_t> later) {
     using namespace word;
     if (id == step::DifferenceA || id == step::DifferenceB)
       return writeDifference(id == step::DifferenceB);
@@ -109,20 +128,55 @@ private:
       for (auto [index, addend] : enumerate(graph.middleAddends))
         operands[2 + index] = values[addend];
     }
-    setHalves(LowLow + 2 * id, expander.expand(tree.children[id], operands));
+    if (notice && id != step::Middle)
+      notice(id == step::Low ? half : tree.shape.longer());
+    auto takeDifferences = [&](int end) {
+      for (bool ofB : {false, true})
+        if (id != step::Middle && isResident(ofB, later))
+          extendDifference(ofB, end);
+    };
+    setHalves(LowLow + 2 * id,
+              expander.expand(tree.children[id], operands, takeDifferences));
+  }
+
+  std::pair<int, int> halvesToSubtract(bool ofB) {
+    int low = ofB ? word::LowB : word::LowA;
+    int x = values[low], y = expander.part(values[low + 1], 0, half);
+    return (ofB ? choices.reverseB : choices.reverseA) ? std::pair(y, x)
+                                                       : std::pair(x, y);
+  }
+
+  /// Takes the plain difference, or the sum, of the halves up to the limb
+  /// `end`.
+  void extendDifference(bool ofB, int end) {
+    auto &[made, carry] = partial[ofB];
+    const int first = made == none ? 0 : out.bits[made] / expander.limbBits;
+    if (end <= first)
+      return;
+    const OpOrigin outer = expander.enter({&tree, step::DifferenceA + ofB});
+    const auto [x, y] = halvesToSubtract(ofB);
+    const int left = expander.part(x, first, end - first);
+    const auto [piece, next] = out.accumulate(
+        graph.variant == Variant::Additive ? WideKind::Add : WideKind::Sub,
+        left, expander.part(y, first, end - first), carry);
+    partial[ofB] = {out.join(made, piece), next};
+    expander.enter(outer);
   }
 
   void writeDifference(bool ofB) {
-    int low = ofB ? word::LowB : word::LowA;
-    int x = values[low], y = expander.part(values[low + 1], 0, half);
-    if (ofB ? choices.reverseB : choices.reverseA)
-      std::swap(x, y);
+    const bool keepsSign =
+        graph.variant == Variant::Additive || graph.variant == Variant::Signed;
     std::pair<int, int> result;
-    if (graph.variant == Variant::Additive) {
-      result = out.accumulate(WideKind::Add, x, y);
-    } else if (graph.variant == Variant::Signed) {
-      result = out.accumulate(WideKind::Sub, x, y);
-    } else if (graph.variant == Variant::Mixed && ofB) {
+    if (keepsSign || partial[ofB].first != none) {
+      extendDifference(ofB, half);
+      result = partial[ofB];
+      if (const auto [raw, sign] = result; !keepsSign) {
+        const int flipped = out.mask(WideKind::Xor, raw, sign);
+        result = out.accumulate(WideKind::Sub, flipped,
+                                out.spread(sign, out.bits[raw]));
+      }
+    } else if (const auto [x, y] = halvesToSubtract(ofB);
+               graph.variant == Variant::Mixed && ofB) {
       // ~(x - y - 1) is y - x.
       int sign = values[word::SignA];
       auto [raw, borrow] = out.accumulate(WideKind::Sub, x, y, sign);
@@ -248,10 +302,13 @@ private:
   Expander &expander;
   WideProgram &out;
   const MethodTree &tree;
+  LoadNotice notice;
   const NodeChoices &choices;
   const NodeGraph graph;
   const int half;
   SmallVector<int, 64> values;
+  /// For A and B: the limbs of the plain difference so far, and their borrow.
+  std::pair<int, int> partial[2] = {{none, none}, {none, none}};
   int counter = none, extended = none, uncounted = 0;
   bool maskPending = false;
 };
@@ -288,6 +345,8 @@ struct Lopsided {
 
 SmallVector<Shape, 3> karat::childShapes(Shape shape,
                                          const NodeChoices &choices) {
+  if (choices.scheme)
+    return schemes::childShapes(*choices.scheme, shape);
   if (choices.chained)
     return chainedShapes(shape, choices);
   if (suitsKaratsuba(shape))
@@ -321,19 +380,25 @@ int Expander::expandLopsided(const MethodTree &tree, Operands operands) {
   return sum;
 }
 
-int Expander::expand(const MethodTree &tree, Operands operands) {
+int Expander::expand(const MethodTree &tree, Operands operands,
+                     LoadNotice notice) {
   OpOrigin outer = enter({&tree, none});
-  int result = expandNode(tree, operands);
+  int result = expandNode(tree, operands, notice);
   enter(outer);
   return result;
 }
 
-int Expander::expandNode(const MethodTree &tree, Operands operands) {
+int Expander::expandNode(const MethodTree &tree, Operands operands,
+                         LoadNotice notice) {
+  auto expandChild = [this](const MethodTree &child, Operands own) {
+    return expand(child, own);
+  };
+  if (tree.choices.scheme)
+    return schemes::expand(tree, operands, limbBits, out, expandChild);
   if (tree.choices.chained)
-    return expandChained(tree, operands, limbBits, out,
-                         std::bind_front(&Expander::expand, this));
+    return expandChained(tree, operands, limbBits, out, expandChild);
   if (tree.isKaratsuba())
-    return NodeWriter(*this, tree, operands).write();
+    return NodeWriter(*this, tree, operands, notice).write();
   if (!tree.leaf)
     return expandLopsided(tree, operands);
   WideOp op{tree.shape.isSquare() ? WideKind::Sqr : WideKind::Mul};

@@ -41,12 +41,16 @@ void forEachChoice(Choices &choices, Field field) {
   field("chained", choices.chained);
   field("crossed", choices.crossed);
   field("joins_carries", choices.joinsCarries);
+  field("in_lanes", choices.inLanes);
+  field("resident_a", choices.residentA);
+  field("resident_b", choices.residentB);
 }
 
 constexpr llvm::StringLiteral layerNames[] = {
-    "karatsuba",    "rows",       "blocks",          "padding",
-    "low-rows",     "low-halves", "montgomery-rows", "montgomery-halves",
-    "inverse-rows", "modular-sum"};
+    "karatsuba",    "rows",        "blocks",          "padding",
+    "low-rows",     "low-halves",  "montgomery-rows", "montgomery-halves",
+    "inverse-rows", "modular-sum", "three-way",       "toom-3",
+    "two-level"};
 
 template <typename LayerType, typename Field>
 void forEachLayerSetting(LayerType &layer, Field field) {
@@ -72,6 +76,9 @@ void forEachPipelineSetting(Policy &policy, Field field) {
   field("pair_reach", policy.pairReach, 0, most);
   field("holds_pointers", policy.holdsPointers);
   field("pairs_spills", policy.pairsSpills);
+  if (!std::is_const_v<Policy> ||
+      policy.vectorLead != PipelinePolicy().vectorLead)
+    field("vector_lead", policy.vectorLead, 0, most);
   ifUnusual(field, "list_schedules", policy.listSchedules, true);
   ifUnusual(field, "allocates_in_pairs", policy.allocatesInPairs, true);
 }

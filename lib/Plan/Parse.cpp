@@ -1,6 +1,8 @@
 #include "Format.h"
+#include "Methods/Schemes/Schemes.h"
 #include "Replay.h"
 #include "SolutionText.h"
+#include "karat/Methods/Chained.h"
 #include "karat/Methods/Node.h"
 #include "karat/Support/Nesting.h"
 
@@ -254,6 +256,16 @@ private:
     forEachChoice(choices, std::ref(fields));
   }
 
+  static void readScheme(Fields &fields, Shape shape, NodeChoices &choices) {
+    const auto *name = find(schemeNames, fields.text("scheme"));
+    const auto scheme = Scheme(name - schemeNames);
+    fields.require(name != std::end(schemeNames) &&
+                       schemes::suits(scheme, shape),
+                   "scheme");
+    choices.scheme = scheme;
+    fields("slice", choices.slice, 0, maxOperandBits);
+  }
+
   MethodTree readTree(const json::Value &value, Shape shape) {
     Fields fields(&value, complaint);
     MethodTree tree;
@@ -269,13 +281,18 @@ private:
     }
     ArrayRef<json::Value> children = fields.list("children");
     fields.require(canSplit(shape), "children");
-    if (suitsKaratsuba(shape))
+    if (fields.get("scheme"))
+      readScheme(fields, shape, tree.choices);
+    else if (suitsKaratsuba(shape))
       readChoices(fields, tree.choices);
     const NodeChoices &choices = tree.choices;
     fields.require(!choices.chained || choices.variant == Variant::Absolute,
                    "variant");
     fields.require(!choices.crossed || (choices.chained && shape.isSquare()),
                    "crossed");
+    fields.require(!choices.inLanes || (choices.chained &&
+                                        suitsLanes(shape, target.arithmetic)),
+                   "in_lanes");
     if (!complaint.empty())
       return tree;
     SmallVector<Shape, 3> shapes = childShapes(shape, tree.choices);

@@ -20,7 +20,10 @@ static void printTree(json::OStream &json, const MethodTree &tree) {
     if (tree.leaf)
       return json.attribute("leaf", tree.leaf->recipe);
     const NodeChoices &choices = tree.choices;
-    if (tree.isKaratsuba()) {
+    if (choices.scheme) {
+      json.attribute("scheme", schemeNames[int(*choices.scheme)]);
+      json.attribute("slice", choices.slice);
+    } else if (tree.splitsBoth()) {
       json.attribute("variant", variantNames[int(choices.variant)]);
       json.attribute("steps", join(map_range(choices.order, stepName), " "));
       json.attribute("terms", join(choices.terms, "/"));

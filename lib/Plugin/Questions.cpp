@@ -161,6 +161,8 @@ static Expected<json::Value> answerKernel(json::ObjectMapper &fields) {
   Expected<std::unique_ptr<Target>> target = makeTarget(request.target);
   if (!target)
     return target.takeError();
+  // The caller may be code that must leave the vector registers alone.
+  request.search.usesVectors = false;
   Expected<std::vector<Kernel>> kernels =
       compile(product.source(), **target, request);
   // Inline assembly carries no data, so a reduction must build its constants.

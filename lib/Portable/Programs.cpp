@@ -1,5 +1,6 @@
 // Each op of the flat forms, as a script's arithmetic.
 
+#include "Methods/Pair.h"
 #include "Program/Parameters.h"
 #include "Writer.h"
 
@@ -56,6 +57,25 @@ static Value negatedInverse(Writer &out, Value modulus, int bits) {
   return inverse;
 }
 
+/// One product of a `Pair`. Each digit of x takes y, with the digits that would
+/// pass the top moved to the bottom and multiplied by the weight.
+static Value folded(Writer &out, Value x, Value y, int weight, int bits) {
+  if (!weight)
+    return out.mul(x, y, bits);
+  constexpr int digitBits = PairShape::digitBits;
+  const int span = int(alignTo(x.bits, digitBits));
+  Value sum = out.mul(out.shift(x, 0, digitBits), y, bits);
+  for (int place = digitBits; place < span; place += digitBits) {
+    const Value low = out.join({{}, place}, out.shift(y, 0, span - place));
+    const Value high = out.mul(out.shift(y, span - place, place),
+                               out.constant(APInt(32, weight)), bits);
+    const Value row = out.mul(out.shift(x, place, digitBits),
+                              out.add(low, high, {}, bits), bits);
+    sum = out.add(sum, row, {}, bits);
+  }
+  return sum;
+}
+
 static Results write(Writer &out, const WideProgram &program, const WideOp &op,
                      const std::array<Value, 4> &operands) {
   const auto &[x, y, third, fourth] = operands;
@@ -73,6 +93,12 @@ static Results write(Writer &out, const WideProgram &program, const WideOp &op,
         sum = out.add(sum, addend, {}, bits);
     return {sum, {}};
   }
+  case WideKind::Pair:
+    if (op.operand[2] == none)
+      return {folded(out, x, x, op.offset, bits),
+              folded(out, y, y, op.offset, bits)};
+    return {folded(out, x, y, op.offset, bits),
+            folded(out, third, fourth, op.offset, bits)};
   case WideKind::Split:
     return {out.shift(x, op.offset, bits), {}};
   case WideKind::Join:
@@ -167,6 +193,7 @@ static Results write(Writer &out, int bits, const LimbOp &op,
     return {out.shift(out.join(x, y), int(op.immediate), bits), {}};
   case LimbKind::Load:
   case LimbKind::Store:
+  case LimbKind::Lanes:
     break;
   }
   llvm_unreachable("not arithmetic");

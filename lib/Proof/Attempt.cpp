@@ -2,6 +2,7 @@
 
 #include "Algebra/Product.h"
 #include "Calls.h"
+#include "Division.h"
 #include "Forms/Goal.h"
 #include "Residues/Residues.h"
 #include "llvm/ADT/StringExtras.h"
@@ -70,6 +71,16 @@ Expected<bool> Attempt::provesProduct() {
     }
   }
   std::vector<Words> factors = goalOf(subject, call, run).arguments;
+  if (divides(graph, run.result)) {
+    Words operands;
+    for (const Words &factor : factors)
+      append_range(operands, factor);
+    if (Expected<bool> holds =
+            isProduct(Extractor(graph).extract(operands, run.result),
+                      factors.front().size(), factors.back().size());
+        !holds || *holds)
+      return holds;
+  }
   Expected<ProductProof> proof = proveProduct(
       graph, ProductGoal::of(run.result, factors.front(), factors.back()));
   if (!proof)

@@ -5,6 +5,7 @@
 
 #include "Calls.h"
 
+#include "Division.h"
 #include "Machine/Cuts.h"
 #include "karat/Support/Random.h"
 
@@ -111,16 +112,6 @@ static std::optional<Factors> guessFactors(const Piece &piece) {
   return std::nullopt;
 }
 
-static Expected<bool> isProduct(const Piece &piece, Factors factors) {
-  ArrayRef<Value> operands = piece.operands;
-  ProductGoal goal =
-      ProductGoal::of(piece.result, operands.take_front(factors.first),
-                      operands.take_back(factors.second));
-  goal.given = piece.given;
-  Expected<ProductProof> proof = proveProduct(piece.graph, goal);
-  return proof ? Expected<bool>(proof->holds) : proof.takeError();
-}
-
 Expected<bool> CallProver::visit(const Cuts::LocalCall &call) {
   if (call.read.empty() || (call.written.size() != call.read.size() &&
                             call.written.size() != 2 * call.read.size()))
@@ -134,7 +125,7 @@ Expected<bool> CallProver::visit(const Cuts::LocalCall &call) {
     return true;
   if (isNew) {
     // The result has all the limbs of the product, so nothing is left out.
-    Expected<bool> holds = isProduct(piece, *factors);
+    Expected<bool> holds = isProduct(piece, factors->first, factors->second);
     if (!holds || !*holds)
       return holds;
     ++counts.proofs;
@@ -181,8 +172,8 @@ karat::proof::proveByCalls(const Subject &subject) {
     return whole.takeError();
   if (!*whole)
     return std::nullopt;
-  Expected<bool> holds = isProduct(
-      **whole, {subject.operands.front().count, subject.operands.back().count});
+  Expected<bool> holds = isProduct(**whole, subject.operands.front().count,
+                                   subject.operands.back().count);
   if (!holds)
     return holds.takeError();
   return *holds ? std::optional(counts) : std::nullopt;

@@ -124,6 +124,13 @@ public:
   Value shiftRight(Value x, unsigned count);
   Value shiftRightSigned(Value x, unsigned count);
   Value field(Value x, unsigned first, unsigned count);
+  /// Like `field`, but all slices of one word are made from parts that don't
+  /// overlap, so that its digits add up to it again.
+  Value slice(Value x, unsigned first, unsigned count);
+  /// low + 2^at high, where low fits below that. `slice` takes it apart again,
+  /// unless it has been sealed.
+  Value join(Value low, Value high, unsigned at);
+  void seal(Value x) { joins.erase(x); }
   Value bit(Value x, unsigned index) { return bitOf(x, index, 16); }
   Value topBit(Value x) { return bit(x, wordBits - 1); }
 
@@ -170,7 +177,14 @@ private:
   std::optional<Value> movePointer(Op op, Value x, Value y, Value carry);
   std::optional<int64_t> pointerDistance(Value x, Value y, Value borrow) const;
 
+  struct Cut {
+    Parts parts;
+    unsigned at;
+  };
+
   std::vector<Node> nodes;
+  /// The words that `join` has made, and the first cut of each other one.
+  llvm::DenseMap<Value, Cut> joins, cuts;
   llvm::DenseMap<std::tuple<uint64_t, uint64_t, uint64_t>, Value> index;
 };
 

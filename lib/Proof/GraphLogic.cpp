@@ -297,6 +297,32 @@ Value Graph::field(Value x, unsigned first, unsigned count) {
   return count == 1 ? bit(x, first) : lowBits(shiftRight(x, first), count);
 }
 
+Value Graph::slice(Value x, unsigned first, unsigned count) {
+  const unsigned width = bit_width(nodes[x].ones);
+  if (first >= width || count == 0)
+    return 0;
+  count = std::min(count, width - first);
+  if (count == width || asChoice(x))
+    return field(x, first, count == width ? wordBits : count);
+  if (const unsigned at = first ? first : count;
+      !joins.contains(x) && !cuts.contains(x))
+    cuts[x] = {split(x, at), at};
+  const auto [parts, at] = (joins.contains(x) ? joins : cuts).at(x);
+  if (first >= at)
+    return slice(parts.high, first - at, count);
+  if (first + count <= at)
+    return slice(parts.low, first, count);
+  const Value low = slice(parts.low, first, at - first);
+  return join(low, slice(parts.high, 0, first + count - at), at - first);
+}
+
+Value Graph::join(Value low, Value high, unsigned at) {
+  const Value both = bitOr(low, shiftLeft(high, at));
+  if (high && at && both > std::max(low, high))
+    joins[both] = {{low, high}, at};
+  return both;
+}
+
 Value Graph::bitOf(Value x, unsigned index, unsigned depth) {
   Node node = nodes[x];
   if (index >= wordBits || !(node.ones >> index & 1))

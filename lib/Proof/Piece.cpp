@@ -38,7 +38,8 @@ std::vector<uint64_t> Piece::evaluate(Sample sample,
   ArrayRef<GivenProduct> waiting = given;
   for (Value value = 0; value < graph.size(); ++value) {
     if (!waiting.empty() && waiting.front().result.front() == value) {
-      const auto &[limbs, a, b] = waiting.consume_front();
+      const auto &[limbs, a, b, parts] = waiting.consume_front();
+      assert(parts.empty() && "a sum of parts is given only for a proof");
       const APInt product = number(a, values).zextOrTrunc(limbs.size() * bits) *
                             number(b, values).zextOrTrunc(limbs.size() * bits);
       for (auto [i, limb] : enumerate(limbs))
@@ -123,7 +124,7 @@ Piece Extractor::extract(ArrayRef<Value> operands, ArrayRef<Value> result,
     if (auto found = productOf.find(value); found != productOf.end()) {
       const GivenProduct &product = products[found->second];
       std::vector<Value> a = copiesOf(product.a), b = copiesOf(product.b);
-      piece.given.push_back({setFree(product.result), a, b});
+      piece.given.push_back({setFree(product.result), a, b, product.parts});
     } else if (isCut(value)) {
       Value copy = copyOf(origins->at(value));
       copies[value] = copy;

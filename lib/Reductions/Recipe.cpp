@@ -25,7 +25,8 @@ static constexpr Member members[] = {
     {"ones", &Recipe::addsByProducts, 1},
     {"select", &Recipe::selects, SelectAhead},
     {"constants", &Recipe::constants, int(ConstantHome::Table)},
-    {"halves", &Recipe::halves, 64}};
+    {"halves", &Recipe::halves, 64},
+    {"lanes", &Recipe::lanes, INT_MAX}};
 
 static constexpr StringLiteral allZero = "plain";
 

@@ -1,4 +1,5 @@
 #include "Reductions.h"
+#include "Pairs.h"
 #include "Reducer.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -11,9 +12,11 @@ bool karat::hasReductions(const WideProgram &program) {
                 [](const WideOp &op) { return op.kind == WideKind::Reduce; });
 }
 
-WideProgram karat::expandReductions(const WideProgram &program,
+WideProgram karat::expandReductions(const WideProgram &source,
                                     const reductions::Recipe &recipe,
                                     Arithmetic arithmetic) {
+  const WideProgram program =
+      reductions::pairProducts(source, recipe.lanes, arithmetic);
   WideProgram out = program;
   out.ops.clear();
   for (const WideOp &op : program.ops) {

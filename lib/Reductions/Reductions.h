@@ -14,9 +14,10 @@ inline bool reduces(const WideProgram &program) {
   return !program.residues.empty();
 }
 
-/// The products that this adds are leaves, so a plan's trees serve any recipe.
-/// The ops that replace a `Reduce` end with the one that has its result.
-WideProgram expandReductions(const WideProgram &program,
+/// The products that this adds are leaves. So a plan's trees are for the
+/// source's products, less those that the recipe has in lanes. The ops that
+/// replace a `Reduce` end with the one that has its result.
+WideProgram expandReductions(const WideProgram &source,
                              const reductions::Recipe &recipe,
                              Arithmetic arithmetic);
 

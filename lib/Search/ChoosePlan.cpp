@@ -20,6 +20,7 @@ bool karat::mayHaveLayers(const WideProgram &program, const Target &target,
                          options.objective == Objective::Bytes;
   return task && (hasBudget || task->op >= LayerTask::Montgomery) &&
          !options.needsKaratsuba && !options.levels && options.leaf.empty() &&
+         (!options.scheme || task->op == LayerTask::Product) &&
          options.ownScheduler.empty() && options.ownAllocator.empty() &&
          options.solver.empty() && !options.start &&
          options.objective != Objective::Registers;

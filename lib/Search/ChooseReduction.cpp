@@ -1,4 +1,5 @@
 #include "ChooseReduction.h"
+#include "Reductions/Pairs.h"
 #include "Shipped.h"
 #include "Space.h"
 #include "Support/Cache.h"
@@ -8,6 +9,7 @@
 #include "karat/Target/Core.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/InterleavedRange.h"
 
 #include <map>
@@ -17,19 +19,13 @@ using namespace llvm;
 using reductions::Recipe;
 
 namespace {
-/// Scores recipes under one plan, whose trees are the heuristics'.
+/// Scores recipes under the heuristics' trees.
 class RecipeScale {
 public:
   RecipeScale(const WideProgram &program, const Target &target,
               const SearchOptions &given)
       : program(program), options(heuristicsOnly(given)),
-        request{expanded, target, options, efforts[0]} {
-    expanded = program;
-    LeafLibrary leaves(request);
-    plan = Space(request, leaves).heuristicPlan();
-    if (!target.cores.empty())
-      plan.pipeline.emplace().stall = target.cores.back()->window ? 0 : 16;
-  }
+        request{expanded, target, options, efforts[0]}, leaves(request) {}
 
   Score operator()(const Recipe &recipe) {
     auto [known, isNew] = scores.try_emplace(recipe);
@@ -42,7 +38,21 @@ public:
   std::map<uint64_t, Scored<Recipe>> byCode;
 
 private:
+  const Plan &planWith(int lanes) {
+    const Target &target = request.target;
+    auto [known, isNew] = plans.try_emplace(lanes);
+    Plan &plan = known->second;
+    if (!isNew)
+      return plan;
+    expanded = reductions::pairProducts(program, lanes, target.arithmetic);
+    plan = Space(request, leaves).heuristicPlan();
+    if (!target.cores.empty())
+      plan.pipeline.emplace().stall = target.cores.back()->window ? 0 : 16;
+    return plan;
+  }
+
   Score measure(const Recipe &recipe) {
+    const Plan &plan = planWith(recipe.lanes);
     expanded = expandReductions(program, recipe, request.target.arithmetic);
     Evaluator evaluator(request);
     const MachineProgram &code = evaluator.select(plan);
@@ -61,7 +71,9 @@ private:
   SearchOptions options;
   WideProgram expanded;
   const Request request;
-  Plan plan;
+  LeafLibrary leaves;
+  /// By the products that are in lanes.
+  std::map<int, Plan> plans;
   std::map<Recipe, Score> scores;
 };
 } // namespace
@@ -75,16 +87,26 @@ std::vector<Scored<Recipe>> karat::rankRecipes(const WideProgram &program,
   if (scale(starts[1]) < scale(starts[0]))
     std::swap(starts[0], starts[1]);
   const int sweeps = options.effort ? 4 : 1;
-  for (Recipe best : ArrayRef(starts).take_front(options.effort ? 2 : 1))
-    for (int sweep = 0; sweep < sweeps && !options.stopped(); ++sweep)
+  const int pairs = mayUseLanes(target, options)
+                        ? reductions::countPairs(program, target.arithmetic)
+                        : 0;
+  for (Recipe best : ArrayRef(starts).take_front(options.effort ? 2 : 1)) {
+    auto offer = [&](int Recipe::*member, int value) {
+      Recipe other = best;
+      other.*member = value;
+      if (scale(other) < scale(best))
+        best = other;
+    };
+    for (int sweep = 0; sweep < sweeps && !options.stopped(); ++sweep) {
+      // Neighbouring candidates share a product, so one gives way to the other.
+      for (int pair : seq(pairs))
+        offer(&Recipe::lanes, (best.lanes ^ 1 << pair) & ~(5u << pair >> 1));
       for (const auto &[member, values] :
            reductions::knobsFor(target.arithmetic))
-        for (int value : values) {
-          Recipe other = best;
-          other.*member = value;
-          if (scale(other) < scale(best))
-            best = other;
-        }
+        for (int value : values)
+          offer(member, value);
+    }
+  }
   std::vector<Scored<Recipe>> ranked;
   append_range(ranked, make_second_range(scale.byCode));
   sort(ranked, [](const Scored<Recipe> &a, const Scored<Recipe> &b) {
@@ -169,7 +191,7 @@ static std::string questionFor(const WideProgram &program, const Target &target,
   list(std::initializer_list<int64_t>{
       target.registers.usable(), target.needsConstantTime, options.effort,
       int64_t(options.seed), int(options.objective), options.branched,
-      options.overlap, options.maxBytes.value_or(none),
+      options.overlap, options.usesVectors, options.maxBytes.value_or(none),
       options.maxStack.value_or(none)});
   for (const std::vector<int> *values :
        {&program.bits, &program.arguments, &program.results})

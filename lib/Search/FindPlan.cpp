@@ -3,6 +3,7 @@
 
 #include "ChooseReduction.h"
 #include "GeneralSearch.h"
+#include "LikelyScheme.h"
 #include "Lowering/Compounds.h"
 #include "NamedSolver.h"
 #include "PipelineSearch.h"
@@ -173,7 +174,14 @@ static Expected<PlanFile> findSolvedPlan(const WideProgram &program,
     return file;
   if (Error error = scheduleAgain(request, evaluator.problemOf(code), *file))
     return error;
-  return file;
+
+  SearchOptions pinned = options;
+  pinned.progress = nullptr;
+  pinned.scheme = likelyScheme(request);
+  if (!pinned.scheme)
+    return file;
+  Expected<PlanFile> other = findSolvedPlan(program, selected, target, pinned);
+  return other ? fasterOf(request, *file, *other) : std::move(other);
 }
 
 Expected<PlanFile> karat::findPlan(const WideProgram &program,

@@ -131,7 +131,7 @@ void Search::advance(Candidate &candidate, int percent, int weight,
 /// is three times cheaper to evaluate, and has a third of the choices.
 std::optional<MethodTree> Search::searchHalf(const Candidate &start) {
   const Plan &plan = start.state;
-  if (plan.trees.size() != 1 || !plan.trees[0].isKaratsuba() ||
+  if (plan.trees.size() != 1 || !plan.trees[0].splitsBoth() ||
       !plan.trees[0].children[0].isKaratsuba() || options.levels)
     return std::nullopt;
   Shape shape = plan.trees[0].children[0].shape;
@@ -139,6 +139,7 @@ std::optional<MethodTree> Search::searchHalf(const Candidate &start) {
   WideProgram program =
       productProgram("half", shape.a * limbBits, shape.b * limbBits);
   SearchOptions inner = options;
+  inner.scheme.reset();
   if (options.progress)
     inner.progress = [&](int percent, int) {
       options.progress(percent * halfShare / treeShare, cyclesIn(start.score));

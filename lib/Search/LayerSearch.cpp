@@ -14,6 +14,7 @@ using namespace llvm;
 /// An unrolled product is called many times, and its registers are saved once.
 static SearchOptions forCallees(SearchOptions options) {
   options.overlap = false;
+  options.scheme.reset();
   options.maxBytes = options.maxStack = std::nullopt;
   if (options.objective != Objective::Bytes)
     options.objective = Objective::BodyCycles;
@@ -22,8 +23,8 @@ static SearchOptions forCallees(SearchOptions options) {
 
 LayerSearch::LayerSearch(const Target &target, const SearchOptions &options,
                          int mostBytes)
-    : target(target), mostBytes(mostBytes), options(forCallees(options)),
-      heuristics(heuristicsOnly(this->options)),
+    : target(target), mostBytes(mostBytes), namedScheme(options.scheme),
+      options(forCallees(options)), heuristics(heuristicsOnly(this->options)),
       leafRequest{noProgram, target, heuristics, efforts[0]},
       leaves(leafRequest) {}
 
@@ -199,15 +200,15 @@ void LayerSearch::addLayer(Front &front, Layer::Kind kind,
   if (callees.empty())
     return;
   for (const Layering &outer : variants(kind, task, callee)) {
-    int calls = 0;
-    for (const layers::Callee &inner : layers::calleesOf(outer.layers[0], task))
-      calls += inner.runs;
+    const auto calls = layers::calleesOf(outer.layers[0], task);
     for (Layering layering : callees) {
       layering.layers.insert(layering.layers.begin(), outer.layers[0]);
       const Figures &own = outer.figures, inner = layering.figures;
-      layering.figures = {own.cycles + calls * inner.cycles,
-                          own.bytes + inner.bytes, own.stack + inner.stack,
-                          own.saved | inner.saved};
+      layering.figures = {own.cycles, own.bytes + inner.bytes,
+                          own.stack + inner.stack, own.saved | inner.saved};
+      for (const layers::Callee &call : calls)
+        layering.figures.cycles +=
+            call.runs * layering.figuresOf(call.task.shape)->cycles;
       layering.products.emplace_back(task.shape, layering.figures);
       front.push_back(std::move(layering));
     }
@@ -226,6 +227,7 @@ void LayerSearch::addRegular(Front &front, Shape shape) {
     add(Layer::Karatsuba, {shape.a / 2, shape.b / 2});
   if (longer > shorter && longer % shorter == 0)
     add(Layer::Blocks, {shorter, shorter});
+  addLikelySchemes(front, shape);
 }
 
 const LayerSearch::Front &LayerSearch::regular(Shape shape) {
@@ -276,6 +278,8 @@ void LayerSearch::addRagged(Front &front, Shape shape) {
 }
 
 LayerSearch::Front LayerSearch::ofProduct(const LayerTask &task) {
+  if (namedScheme)
+    return ofNamedScheme(*namedScheme, task);
   Front front;
   addRagged(front, task.shape);
   if (task.needsPadding()) {

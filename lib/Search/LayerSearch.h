@@ -82,6 +82,11 @@ private:
   std::optional<Figures> measure(const RoutineProgram &part) const;
   const Figures &abiOverhead(RegisterSet saved, bool makesCalls);
 
+  // SchemeLayers.cpp
+  void addScheme(Front &front, Scheme scheme, Shape shape);
+  void addLikelySchemes(Front &front, Shape shape);
+  Front ofNamedScheme(Scheme scheme, const LayerTask &task);
+
   // CompoundLayers.cpp
   Front ofCompound(const LayerTask &task);
   Front ofLowProduct(const LayerTask &task);
@@ -95,6 +100,7 @@ private:
 
   const Target &target;
   const int mostBytes;
+  const std::optional<Scheme> namedScheme;
   /// For unrolled products, and for their first plans.
   SearchOptions options, heuristics;
   const WideProgram noProgram;

@@ -1,4 +1,5 @@
 #include "LayerSettings.h"
+#include "Layers/Layers.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -24,7 +25,7 @@ static void addKaratsuba(Shape callee, const Target &target,
                          std::vector<Layer> &layers) {
   const int half = callee.a, burstLimit = longestBurst(target);
   const SmallVector<int> keptChoices = target.registers.count > 16
-                                           ? upTo(half, {0, 8, 16, 20})
+                                           ? upTo(half, {0, 8, 16, 20, 22, 24})
                                            : upTo(half, {0, 4, 8});
   for (int slice : upTo(half, {1, 2, 3, 4, 6, 8, 12, 16}))
     for (int unroll : upTo(half, {1, 2, 4, 8, 16}))
@@ -33,6 +34,17 @@ static void addKaratsuba(Shape callee, const Target &target,
           for (int burst : upTo(std::min(slice, burstLimit), {1, 2, 3, 4}))
             layers.push_back(
                 {Layer::Karatsuba, callee, slice, unroll, kept, burst});
+}
+
+/// A scheme has much code, so its settings rise together.
+static void addScheme(Layer::Kind kind, Shape callee, const Target &target,
+                      std::vector<Layer> &layers) {
+  const int k = callee.a, registers = popcount(target.registers.allocatable);
+  for (int slice : upTo(k, {1, 2, 4, 6, 8, 11, 16}))
+    for (int kept : upTo(k, {0, registers > 16 ? 22 : 4}))
+      for (int burst : upTo(std::min(slice, longestBurst(target)), {1, 2}))
+        layers.push_back(
+            {kind, callee, slice, int(bit_ceil(unsigned(slice))), kept, burst});
 }
 
 static SmallVector<int> slicesToTry(Layer::Kind kind, Shape shape,
@@ -66,6 +78,10 @@ std::vector<Layer> karat::settingsToTry(Layer::Kind kind, Shape shape,
   std::vector<Layer> layers;
   if (kind == Layer::Karatsuba) {
     addKaratsuba(callee, target, layers);
+    return layers;
+  }
+  if (layers::isScheme(kind)) {
+    addScheme(kind, callee, target, layers);
     return layers;
   }
   // Counting a turn weighs most against rows of one instruction a product, and

@@ -82,11 +82,36 @@ static Error checkSquares(const WideProgram &program, StringRef method) {
   return Error::success();
 }
 
+static Error checkScheme(const WideProgram &program, const Target &target,
+                         Scheme scheme) {
+  const std::string method = ("--method " + schemeNames[int(scheme)]).str();
+  if (!schemes::suits(scheme, target.arithmetic))
+    return badInput(method + " needs a carry flag, which " + target.name +
+                    " lacks");
+  const WideOp *only = program.ops.size() == 1 ? &program.ops[0] : nullptr;
+  if (scheme == Scheme::Toom3 && (!only || only->operand[2] != none))
+    return badInput(method + " is only for a product or a square alone, but " +
+                    quote(program.name) + " does more");
+  if (any_of(program.ops, [&](const WideOp &op) {
+        return op.isProduct() &&
+               schemes::suits(scheme, shapeOf(program, op, target.limbBits()));
+      }))
+    return Error::success();
+  return badInput(method + " cuts both operands into " +
+                  Twine(schemes::partsOf(scheme)) + " parts of one length" +
+                  (scheme == Scheme::Toom3 ? ", at least 2 limbs" : "") +
+                  ", but here a last part would be empty; try other widths");
+}
+
 Error karat::checkFeasible(const WideProgram &program, const Target &target,
                            const SearchOptions &options) {
   if (hasCompounds(program) && !mayHaveLayers(program, target, options))
     return checkFeasible(expandCompounds(program, target), target, options);
   if (Error error = checkSquares(program, options.leaf))
+    return error;
+  if (Error error = options.scheme
+                        ? checkScheme(program, target, *options.scheme)
+                        : Error::success())
     return error;
   if (Error error = checkLevels(program, target, options.levels.value_or(0)))
     return error;

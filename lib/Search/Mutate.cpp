@@ -15,7 +15,7 @@ void Space::listPlaces(MethodTree &tree, int depth, int role,
                        std::vector<Place> &places) {
   places.push_back({&tree, depth, role});
   for (auto [index, child] : enumerate(tree.children))
-    listPlaces(child, depth + tree.isKaratsuba(), int(index), places);
+    listPlaces(child, depth + tree.splitsBoth(), int(index), places);
 }
 
 /// Moves a short run of `items` elsewhere.
@@ -115,8 +115,14 @@ void Space::mutateNode(const Place &place, Random random) {
   }
   if (node.leaf) {
     node.leaf = leaves.pick(node.shape, random.next());
+  } else if (node.choices.scheme) {
+    node.choices.slice = random.between(1, node.children[0].shape.a);
   } else if (node.isKaratsuba()) {
-    if (random.oneIn(12)) {
+    // This seldom gains, so only the longest search spends time on it.
+    if (options.effort == 3 && !node.children[0].leaf && random.oneIn(12)) {
+      (random.oneIn(2) ? node.choices.residentA : node.choices.residentB) ^=
+          true;
+    } else if (random.oneIn(12)) {
       int height = node.children[0].leaf ? 1 : 2;
       node.choices = makeChoices(node.shape, height, &random);
     } else {

@@ -46,6 +46,8 @@ static Error resolveMethod(const NamedChoices &names, SearchOptions &options) {
     return Error::success();
   }
 
+  methods.insert(methods.begin(), std::begin(schemeNames),
+                 std::end(schemeNames));
   methods.insert(methods.begin(), karatsubaMethod);
   Expected<int> method = lookUpName("method", names.method, methods);
   if (!method)
@@ -57,6 +59,16 @@ static Error resolveMethod(const NamedChoices &names, SearchOptions &options) {
                : Error::success();
   }
   StringRef name = methods[*method];
+  if (*method <= int(std::size(schemeNames))) {
+    options.scheme = Scheme(*method - 1);
+    if (!options.levels && !options.variant && !byPaper)
+      return Error::success();
+    return badInput("--method " + name + " conflicts with " +
+                    (options.variant  ? "--variant"
+                     : options.levels ? "--levels"
+                                      : "--scheduler paper") +
+                    ", which is for Karatsuba");
+  }
   if (options.needsKaratsuba || byPaper ||
       (!options.leaf.empty() && options.leaf != name))
     return badInput("--method " + name + " conflicts with " +

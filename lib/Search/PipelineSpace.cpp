@@ -1,7 +1,9 @@
 #include "PipelineSpace.h"
+#include "Shipped.h"
 #include "Space.h"
 
 #include "karat/Methods/Catalog.h"
+#include "karat/Methods/Chained.h"
 #include "karat/Methods/LeafStyle.h"
 #include "karat/Methods/Node.h"
 #include "karat/Search/Heuristics.h"
@@ -104,6 +106,11 @@ bool PipelineSpace::mustSplit(Shape shape, int depth) const {
          shape.shorter() > longestLeaf;
 }
 
+bool PipelineSpace::mayHaveLanes(Shape shape) const {
+  return mayUseLanes(request.target, request.options) &&
+         suitsLanes(shape, request.target.arithmetic);
+}
+
 const Leaf *PipelineSpace::randomLeaf(Shape shape, Random &random) const {
   StringRef method = request.options.leaf;
   if (!method.empty() && methodInfo(method).hasRows())
@@ -156,22 +163,26 @@ void PipelineSpace::grow(MethodTree &tree, int depth,
   Shape shape = tree.shape;
   tree = {shape, nullptr, {}, {}};
   Random random(style.seed + 2 * shape.a + shape.isSquare());
-  if (!maySplit(shape, depth) ||
-      (!mustSplit(shape, depth) && shape.shorter() <= style.longestLeaf)) {
+  NodeChoices &choices = tree.choices;
+  choices.scheme = pinnedScheme(request.options, shape, depth);
+  if (!choices.scheme &&
+      (!maySplit(shape, depth) ||
+       (!mustSplit(shape, depth) && shape.shorter() <= style.longestLeaf))) {
     tree.leaf = randomLeaf(shape, random);
     return;
   }
-  NodeChoices &choices = tree.choices;
-  choices.chained = suitsKaratsuba(shape);
+  choices.chained = !choices.scheme && suitsKaratsuba(shape);
   if (choices.chained) {
     choices.crossed = isUnpinned() && shape.isSquare() && random.oneIn(2);
     choices.order = randomOrder(random);
     choices.absorbed = random.oneIn(2);
     choices.joinsCarries = shape.longer() > 4;
+    choices.inLanes = mayHaveLanes(shape) && random.oneIn(2);
   }
   for (Shape child : childShapes(shape, choices)) {
     tree.children.emplace_back().shape = child;
-    grow(tree.children.back(), depth + choices.chained, style);
+    grow(tree.children.back(), depth + (choices.chained || choices.scheme),
+         style);
   }
 }
 
@@ -193,7 +204,9 @@ void PipelineSpace::refit(MethodTree &tree) const {
 void PipelineSpace::mutateNode(MethodTree &node, int depth,
                                Random &random) const {
   NodeChoices &choices = node.choices;
-  if (random.oneIn(4) || (!node.leaf && !choices.chained))
+  if (choices.scheme && !random.oneIn(4))
+    choices.slice = random.below(node.children[0].shape.a);
+  else if (random.oneIn(4) || (!node.leaf && !choices.chained))
     grow(node, depth, randomStyle(random));
   else if (node.leaf)
     node.leaf = varyLeaf(*node.leaf, random);
@@ -210,7 +223,7 @@ using Nodes = std::vector<std::pair<MethodTree *, int>>;
 static void listNodes(MethodTree &tree, int depth, Nodes &nodes) {
   nodes.emplace_back(&tree, depth);
   for (MethodTree &child : tree.children)
-    listNodes(child, depth + tree.isKaratsuba(), nodes);
+    listNodes(child, depth + tree.splitsBoth(), nodes);
 }
 
 /// Changes one node, and half the time all its likes with it.
@@ -234,7 +247,7 @@ void PipelineSpace::mutateTree(MethodTree &tree, Random &random) const {
         return;
       }
       for (MethodTree &child : other.children)
-        self(self, child, otherDepth + other.isKaratsuba());
+        self(self, child, otherDepth + other.splitsBoth());
     };
     spread(spread, tree, 0);
   }
@@ -274,11 +287,20 @@ void PipelineSpace::chooseSolvers(Plan &plan) const {
       options.allocator == Allocator::LinearScan;
 }
 
+bool PipelineSpace::hasLanes(const Plan &plan) const {
+  return any_of(plan.trees, karat::hasLanes) ||
+         any_of(request.program.ops,
+                [](const WideOp &op) { return op.kind == WideKind::Pair; });
+}
+
 void PipelineSpace::mutate(Plan &plan, Random &random) const {
   do {
     int kind = random.below(10);
     if (kind < 5 && !plan.trees.empty())
       mutateTree(plan.trees[random.below(int(plan.trees.size()))], random);
+    else if (kind == 5 && hasLanes(plan))
+      plan.pipeline->vectorLead =
+          pick({0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32}, random);
     else if (kind < 8)
       mutateScheduler(*plan.pipeline, random);
     else

@@ -32,6 +32,8 @@ private:
   bool maySplit(Shape shape, int depth) const;
   /// Whether the user left the method open, so that any may serve.
   bool isUnpinned() const;
+  bool mayHaveLanes(Shape shape) const;
+  bool hasLanes(const Plan &plan) const;
   const Leaf *randomLeaf(Shape shape, Random &random) const;
   const Leaf *varyLeaf(const Leaf &leaf, Random &random) const;
   void grow(MethodTree &tree, int depth, const Style &style) const;

@@ -5,6 +5,8 @@
 #ifndef KARAT_LIB_SEARCH_REQUEST_H
 #define KARAT_LIB_SEARCH_REQUEST_H
 
+#include "Methods/Schemes/Schemes.h"
+
 #include "karat/Methods/LeafStyle.h"
 #include "karat/Search/Search.h"
 
@@ -39,6 +41,22 @@ inline bool keepsProductOrder(const SearchOptions &options) {
 /// A named method with no Karatsuba above it, which leaves little to choose.
 inline bool isMethodAlone(const SearchOptions &options) {
   return !options.leaf.empty() && options.levels == 0;
+}
+
+/// Only Karat's own solvers for pipelines can interleave vector instructions.
+inline bool mayUseLanes(const Target &target, const SearchOptions &options) {
+  return target.arithmetic.hasLanes && options.usesVectors && options.effort &&
+         options.objective < Objective::Registers && !options.needsKaratsuba &&
+         !options.levels && options.leaf.empty() && !options.variant &&
+         !options.scheduler && !options.allocator && options.solver.empty();
+}
+
+/// The scheme that the user has named, if it applies to this node.
+inline std::optional<Scheme> pinnedScheme(const SearchOptions &options,
+                                          Shape shape, int depth) {
+  return options.scheme && depth == 0 && schemes::suits(*options.scheme, shape)
+             ? options.scheme
+             : std::nullopt;
 }
 
 struct Request {

@@ -13,9 +13,19 @@ bool karat::hasBranches(const MethodTree &tree) {
          any_of(tree.children, hasBranches);
 }
 
+bool karat::hasLanes(const MethodTree &tree) {
+  return tree.choices.inLanes || any_of(tree.children, hasLanes);
+}
+
+bool karat::usesLanes(const PlanFile &file) {
+  const auto recipe =
+      expectedToOptional(reductions::Recipe::parse(file.reduction));
+  return (recipe && recipe->lanes) || any_of(file.plan.trees, hasLanes) ||
+         any_of(file.parts, usesLanes);
+}
+
 bool karat::mayTakeStoredPlan(const SearchOptions &options) {
-  return options.usesPlans && options.effort && !options.needsKaratsuba &&
-         !options.levels && options.leaf.empty() &&
+  return options.usesPlans && options.effort && !options.pinsMethod() &&
          options.chosenScheduler() == Scheduler::Z3 &&
          options.chosenAllocator() == Allocator::Z3;
 }
@@ -44,14 +54,16 @@ PlanFile karat::fasterOf(const Request &request, const PlanFile &found,
 }
 
 static std::vector<PlanFile> embeddedFor(StringRef kind, int limbs,
-                                         const Target &target) {
+                                         const Request &request) {
+  const Target &target = request.target;
   const std::string stem =
       formatv("{0}-{1}-{2}", target.timing, kind, limbs * target.limbBits());
   std::vector<PlanFile> files;
   for (const EmbeddedPlan &embedded : embeddedPlans())
     if (StringRef rest = embedded.fileName;
         rest.consume_front(stem) && StringRef(".-").contains(rest[0]))
-      if (auto file = expectedToOptional(parsePlan(embedded.text, target)))
+      if (auto file = expectedToOptional(parsePlan(embedded.text, target));
+          file && (request.options.usesVectors || !usesLanes(*file)))
         files.push_back(std::move(*file));
   return files;
 }
@@ -62,12 +74,16 @@ std::optional<PlanFile> karat::findShippedReduction(const Request &request) {
   const PlanKey key = keyFor(signatureOf(program, options.overlap), target);
   if (options.objective >= Objective::Registers || !options.reduction.empty())
     return std::nullopt;
-  for (PlanFile &file : embeddedFor("field", key.limbs[0], target)) {
-    if (file.key != key || !file.solution ||
-        errorToBool(checkTrees(file.plan, program, target)))
+  std::vector<PlanFile> files = embeddedFor("field", key.limbs[0], request);
+  // One with lanes is shipped only where it beats the one without.
+  std::ranges::stable_partition(files, usesLanes);
+  for (PlanFile &file : files) {
+    if (file.key != key || !file.solution)
       continue;
     const WideProgram reduced =
         cantFail(withReductionsOf(file, program, target));
+    if (errorToBool(checkTrees(file.plan, reduced, target)))
+      continue;
     const Request own{reduced, target, options, request.effort};
     Evaluator evaluator(own);
     if (file.solution->selected == backend::fingerprint(evaluator.problemOf(
@@ -86,7 +102,7 @@ std::vector<PlanFile> karat::shippedPlansFor(Shape shape,
     return {};
   shape.addends = {};
   std::vector<PlanFile> files =
-      embeddedFor(shape.isSquare() ? "sqr" : "mul", shape.a, target);
+      embeddedFor(shape.isSquare() ? "sqr" : "mul", shape.a, request);
   erase_if(files, [&](const PlanFile &file) {
     const std::vector<MethodTree> &trees = file.plan.trees;
     return trees.size() != 1 || trees[0].shape != shape ||

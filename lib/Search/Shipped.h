@@ -21,6 +21,8 @@ PlanFile fasterOf(const Request &request, const PlanFile &found,
                   const PlanFile &start);
 
 bool hasBranches(const MethodTree &tree);
+bool hasLanes(const MethodTree &tree);
+bool usesLanes(const PlanFile &file);
 
 struct ShippedPlans {
   /// The best that serves the request as it is.

@@ -118,12 +118,16 @@ void Space::imposeOrder(MethodTree &node) const {
 void Space::grow(MethodTree &tree, int depth, const Style &style,
                  uint64_t leafPick) {
   tree = {tree.shape, nullptr, {}, {}};
+  const std::optional<Scheme> scheme = pinnedScheme(options, tree.shape, depth);
   int height = heightOf(tree.shape, depth, style);
-  if (height == 0) {
+  if (height == 0 && !scheme) {
     tree.leaf = leaves.pick(tree.shape, leafPick);
     return;
   }
-  bool karatsuba = suitsKaratsuba(tree.shape);
+  // A pass's slice shares the registers with its carries and its terms.
+  if ((tree.choices.scheme = scheme))
+    tree.choices.slice = popcount(target.registers.allocatable) / 3;
+  bool karatsuba = !scheme && suitsKaratsuba(tree.shape);
   if (karatsuba) {
     Random random(style.seed.value_or(0) + height);
     tree.choices =
@@ -131,7 +135,7 @@ void Space::grow(MethodTree &tree, int depth, const Style &style,
   }
   for (Shape shape : childShapes(tree.shape, tree.choices)) {
     tree.children.emplace_back().shape = shape;
-    grow(tree.children.back(), depth + karatsuba, style, leafPick);
+    grow(tree.children.back(), depth + (karatsuba || scheme), style, leafPick);
   }
   imposeOrder(tree);
 }
@@ -151,10 +155,10 @@ void Space::mend(MethodTree &tree, int depth, uint64_t leafPick) {
     bool resized = child.shape.a != shape.a || child.shape.b != shape.b;
     child.shape = shape;
     if (resized)
-      grow(child, depth + tree.isKaratsuba(), {target.longestLeaf, {}},
+      grow(child, depth + tree.splitsBoth(), {target.longestLeaf, {}},
            leafPick);
     else
-      mend(child, depth + tree.isKaratsuba(), leafPick);
+      mend(child, depth + tree.splitsBoth(), leafPick);
   }
 }
 

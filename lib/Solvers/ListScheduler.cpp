@@ -1,6 +1,9 @@
 // Selection's order is good for registers and bad for the multiplier, which
 // idles through each node's sums. So instructions move up from that order only
 // where the pipeline gains, and only while few of their results are waiting.
+//
+// Vector instructions are a stream of their own, whose order is fixed. The next
+// of them goes whenever it is nearly due, and scalar code fills the gaps.
 
 #include "Solvers/Solvers.h"
 
@@ -37,7 +40,8 @@ static std::vector<int> orderOnDemand(const backend::Problem &problem) {
   SmallDenseMap<std::pair<int, int>, int> outputs;
   for (int index = 0; index < problem.size(); ++index) {
     const MachineInst &inst = problem.code.insts[index];
-    if (!problem.constraints(inst).touchesCarry() && inst.numDefs == 1) {
+    if (const backend::Constraints &rules = problem.constraints(inst);
+        !rules.touchesCarry() && !rules.usesVectors && inst.numDefs == 1) {
       isWaiting[index] = true;
       continue;
     }
@@ -67,7 +71,8 @@ public:
   ListScheduler(const backend::Problem &problem, const PipelinePolicy &policy)
       : problem(problem), program(problem.code), core(*problem.target.cores[0]),
         policy(policy), graph(problem.dependences()),
-        size(int(program.insts.size())), nodes(size), ready(size) {}
+        size(int(program.insts.size())), nodes(size), ready(size),
+        unitsFreeAt(core.units.size()) {}
 
   std::vector<int> run() {
     link();
@@ -89,6 +94,10 @@ private:
     int missing = 0, readers = 0, readyAt = 0, doneAt = 0;
     /// In the first of a chain, the last.
     int chainEnd = none;
+    /// Its place among the scalar instructions.
+    int rank = 0;
+    /// The last vector instruction that it depends on.
+    int vector = none;
     bool feedsMultiplier = false, placed = false, isAhead = false;
   };
 
@@ -104,6 +113,13 @@ private:
     ++nodes[second].missing;
   }
 
+  static void inherit(Node &node, const Node &earlier) {
+    node.vector = std::max(node.vector, earlier.vector);
+    for (int chain : earlier.chains)
+      if (!is_contained(node.chains, chain))
+        node.chains.push_back(chain);
+  }
+
   /// There is one flags register, so a chain opens only when no other chain
   /// stands between it and its end. Ordered products could put any chain there.
   void link() {
@@ -111,16 +127,23 @@ private:
     for (int i = 0; i < size; ++i) {
       Node &node = nodes[i];
       int head = graph[i].group;
+      node.rank = i - int(vectors.size());
       for (int need : graph[i].makers()) {
         require(need, isSecondStore(i) ? head : i);
         ++nodes[need].readers;
-        for (int chain : nodes[need].chains)
-          if (!is_contained(node.chains, chain))
-            node.chains.push_back(chain);
+        inherit(node, nodes[need]);
       }
       if (graph[i].afterProduct != none)
         require(graph[i].afterProduct, i);
+      if (rules(i).usesVectors) {
+        if (!vectors.empty())
+          inherit(node, nodes[vectors.back()]);
+        vectors.push_back(node.vector = i);
+      }
       if (rules(i).touchesCarry()) {
+        if (node.vector != none && i != head &&
+            !is_contained(nodes[node.vector].chains, head))
+          require(node.vector, head);
         if (int last = std::exchange(lastInChain, i);
             problem.ordersProducts && i == head && last != none)
           require(last, i);
@@ -135,12 +158,13 @@ private:
     }
     for (int i = size - 1; i >= 0; --i) {
       Node &node = nodes[i];
-      node.feedsMultiplier =
-          rules(i).multiplies || any_of(node.followers, [&](int next) {
-            return nodes[next].feedsMultiplier;
-          });
-      ready[i] = !node.missing && !isSecondStore(i);
+      node.feedsMultiplier = rules(i).multiplies || rules(i).usesVectors ||
+                             any_of(node.followers, [&](int next) {
+                               return nodes[next].feedsMultiplier;
+                             });
+      ready[i] = !node.missing && !isSecondStore(i) && !rules(i).usesVectors;
     }
+    advanceFront();
   }
 
   int startOf(int i) const {
@@ -148,18 +172,41 @@ private:
     return rules(i).multiplies ? std::max(start, multiplierFreeAt) : start;
   }
 
+  int startOfVector(int i) const {
+    const MachineInst &inst = program.insts[i];
+    int start = startOf(i);
+    for (int reg : problem.target.vectorsOf(inst).inputs)
+      start = std::max(start, vectorsReadyAt[reg]);
+    for (InstCost::Hold hold : core.costs[inst.opcode].holds)
+      start = std::max(start, unitsFreeAt[hold.unit]);
+    return start;
+  }
+
   int choose() const {
+    int vector = nextVector < vectors.size() ? vectors[nextVector] : none;
+    if (vector != none && nodes[vector].missing)
+      vector = none;
+    if (vector != none &&
+        startOfVector(vector) <= clock + policy.vectorLead * core.width)
+      return vector;
+    const int scalar = chooseScalar();
+    return scalar == none ? vector : scalar;
+  }
+
+  int chooseScalar() const {
     bool hungry = multiplierFreeAt < clock + policy.lead * core.width;
     int best = none, bestScore = INT_MAX;
     for (int i = ready.find_first_in(front, size); i >= 0;
          i = ready.find_next(i)) {
-      if (best != none && (i > front + policy.window || ahead >= policy.ahead))
+      const int rank = nodes[i].rank;
+      if (best != none &&
+          (rank > nodes[front].rank + policy.window || ahead >= policy.ahead))
         break;
       if (openChain != none && rules(i).touchesCarry() &&
           graph[i].group != openChain)
         continue;
       int wait = std::max(0, startOf(i) - clock - policy.slack * core.width);
-      int score = i + policy.stall * wait / core.width -
+      int score = rank + policy.stall * wait / core.width -
                   (hungry && nodes[i].feedsMultiplier ? policy.pull : 0);
       if (score < bestScore)
         best = i, bestScore = score;
@@ -167,17 +214,34 @@ private:
     return best;
   }
 
-  /// The dispatch slots for which a multiplication keeps others waiting.
-  int occupancy(const InstCost &cost) const {
-    const Unit &unit = core.units[cost.holds[0].unit];
-    return cost.holds[0].cycles * core.width / unit.copies;
+  /// The dispatch slots for which a hold keeps others waiting.
+  int occupancy(InstCost::Hold hold) const {
+    return hold.cycles * core.width / core.units[hold.unit].copies;
+  }
+
+  /// Returns when it starts. A move into a vector may take the scalar
+  /// multiplier's unit.
+  int accountVector(int i, const InstCost &cost) {
+    const int start = startOfVector(i);
+    for (InstCost::Hold hold : cost.holds) {
+      unitsFreeAt[hold.unit] = start + occupancy(hold);
+      if (hold.unit == multiplier)
+        multiplierFreeAt = std::max(multiplierFreeAt, clock) + occupancy(hold);
+    }
+    if (int reg = problem.target.vectorsOf(program.insts[i]).result;
+        reg != none)
+      vectorsReadyAt[reg] = start + cost.latency * core.width;
+    ++nextVector;
+    return start;
   }
 
   void account(int i) {
     const InstCost &cost = core.costs[program.insts[i].opcode];
-    int start = startOf(i);
-    if (rules(i).multiplies)
-      multiplierFreeAt = start + occupancy(cost);
+    int start = rules(i).usesVectors ? accountVector(i, cost) : startOf(i);
+    if (rules(i).multiplies) {
+      multiplier = cost.holds[0].unit;
+      multiplierFreeAt = start + occupancy(cost.holds[0]);
+    }
     nodes[i].doneAt = start + cost.latency * core.width;
     if (!core.window)
       clock = start;
@@ -199,14 +263,19 @@ private:
     for (int next : node.followers) {
       if (graph[next].afterProduct != i)
         nodes[next].readyAt = std::max(nodes[next].readyAt, node.doneAt);
-      if (--nodes[next].missing == 0)
+      if (--nodes[next].missing == 0 && !rules(next).usesVectors)
         ready.set(next);
     }
-    ahead += node.isAhead = node.readers > 0;
+    ahead += node.isAhead = node.readers > 0 && !rules(i).usesVectors;
     for (int need : graph[i].makers())
       if (--nodes[need].readers == 0)
         settle(nodes[need]);
-    for (; front < size && nodes[front].placed; ++front)
+    advanceFront();
+  }
+
+  void advanceFront() {
+    for (; front < size && (nodes[front].placed || rules(front).usesVectors);
+         ++front)
       settle(nodes[front]);
   }
 
@@ -219,9 +288,16 @@ private:
   std::vector<Node> nodes;
   BitVector ready;
   std::vector<int> order;
-  /// The first instruction that is not placed.
+  /// The first scalar instruction that is not placed.
   int front = 0;
-  int ahead = 0, openChain = none, clock = 0, multiplierFreeAt = 0;
+  int ahead = 0, openChain = none, clock = 0;
+  /// The scalar multiplier's unit, once it has been used.
+  int multiplier = none, multiplierFreeAt = 0;
+  std::vector<int> vectors;
+  size_t nextVector = 0;
+  /// As the vector instructions find them.
+  std::vector<int> unitsFreeAt;
+  std::array<int, maxRegisters> vectorsReadyAt = {};
 };
 } // namespace
 

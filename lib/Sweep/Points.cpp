@@ -162,6 +162,7 @@ static Expected<Values> readCpus(const Request &request, const Target &usual) {
 static Expected<Values> readMethods(const Request &request, bool squares) {
   std::vector<StringRef> names = {anyChoice, karatsubaMethod};
   std::vector<StringRef> usual = {karatsubaMethod};
+  append_range(names, schemeNames);
   for (StringRef name : leafMethods()) {
     names.push_back(name);
     const MethodInfo &info = methodInfo(name);

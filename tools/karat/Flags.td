@@ -98,6 +98,8 @@ def constant_time : Switch<"constant-time",
     "Use no multiplication that ends early on small operands", searchers>;
 def fpu : Switch<"fpu",
     "On Cortex-M, the kernel may keep values in the FPU's registers", searchers>;
+def no_neon : Switch<"no-neon",
+    "On AArch64, leave the vector registers alone", searchers>;
 defm branch_protection : Valued<"branch-protection", "KINDS",
     "On AArch64, as the compilers' flag: standard, pac-ret+b-key and so on",
     searchers>;

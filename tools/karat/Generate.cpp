@@ -96,6 +96,7 @@ Error karat::readSearch(const Arguments &arguments, const Target &target,
   options.branched = arguments.has(OPT_branched);
   options.overlap = arguments.has(OPT_overlap);
   options.usesPlans = !arguments.has(OPT_no_plans);
+  options.usesVectors = !arguments.has(OPT_no_neon);
   if (Error error = arguments.read(OPT_effort, 0, 3, options.effort))
     return error;
   if (Error error = arguments.read(OPT_jobs, 1, 256, options.jobs))

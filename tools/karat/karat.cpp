@@ -35,6 +35,11 @@ static Error listMethods(const Arguments &arguments) {
   };
   print({karatsubaMethod,
          "three half-size products; --leaf names a method below"});
+  constexpr StringLiteral schemeSummaries[] = {
+      "six third-size products", "five third-size products, and a division",
+      "nine quarter-size products, whose sums are shared"};
+  for (auto [name, summary] : zip_equal(schemeNames, schemeSummaries))
+    print({name, summary});
   for (StringRef name : leafMethods())
     print(methodInfo(name));
   return Error::success();

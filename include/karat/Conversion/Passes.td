@@ -62,6 +62,7 @@ def PlanPass : KaratPass<"karat-plan"> {
     Option<"maxBytes", "max-bytes", "int", "-1", "The budget of code">,
     Option<"maxStack", "max-stack", "int", "-1", "The budget of stack">,
     Option<"noPlans", "no-plans", "bool", "false", "Ignore the shipped plans">,
+    Option<"noNeon", "no-neon", "bool", "false", "Use no vector register">,
   ];
 }
 

@@ -17,7 +17,7 @@ def Karatsuba_Dialect : Dialect {
     carry or a sign. The dialect knows no limbs: a kernel starts as one `mul`
     or `sqr`, and `--karat-expand` rewrites that as smaller products and sums.
 
-    Every op folds, infers the range of its results, and may be inlined.
+    Every op may be inlined. All but `pair` fold, and infer their ranges.
   }];
   let hasConstantMaterializer = 1;
   let useDefaultAttributePrinterParser = 1;
@@ -96,6 +96,32 @@ def Karatsuba_SqrOp : Karatsuba_Op<"sqr"> {
   }];
   let hasVerifier = 1;
   let hasCanonicalizer = 1;
+}
+
+def Karatsuba_PairOp
+    : Op<Karatsuba_Dialect, "pair",
+         [Pure, SameTypeOperands, AllTypesMatch<["first", "second"]>]> {
+  let summary = "Two products at once, each in a lane of the vector unit";
+  let description = [{
+    Four factors give `a * b` and `c * d`, and two give their squares. They have
+    3 to 8 limbs of 64 bits, and the target must have lanes.
+
+    With `fold`, the factors have at most 4 limbs, and the results one more. Each
+    factor is read as a polynomial of D digits in t = 2^29. A result is the
+    product modulo t^D - `fold`, evaluated at t.
+
+    ```mlir
+    %p, %q = karatsuba.pair %a, %b, %c, %d : (i256, i256, i256, i256) -> (i512, i512)
+    %s, %t = karatsuba.pair %a, %c fold 1216 : (i256, i256) -> (i320, i320)
+    ```
+  }];
+  let arguments = (ins Variadic<Wide>:$factors,
+      OptionalAttr<ConfinedAttr<I32Attr, [IntPositive]>>:$fold);
+  let results = (outs Wide:$first, Wide:$second);
+  let assemblyFormat = [{
+    $factors (`fold` $fold^)? attr-dict `:` functional-type(operands, results)
+  }];
+  let hasVerifier = 1;
 }
 
 def Karatsuba_ZeroOp : Karatsuba_Op<"zero", [ConstantLike]> {

@@ -18,8 +18,8 @@ def Limb_Dialect : Dialect {
     that can't wait in the flag. A function takes its results' buffers, then
     its operands', and returns nothing.
 
-    Every op that computes folds and infers the range of its results, and every
-    op may be inlined.
+    Every op may be inlined. Those that compute on limbs fold, and infer the
+    range of their results.
   }];
   let hasConstantMaterializer = 1;
   let useDefaultTypePrinterParser = 1;
@@ -189,4 +189,44 @@ def Limb_SignOp : Limb_Op<"sign", [SameOperandsAndResultType]> {
   let arguments = (ins Limb_Word:$input, UnitAttr:$small);
   let results = (outs Limb_Word:$result);
   let assemblyFormat = "(`small` $small^)? $input attr-dict `:` type($result)";
+}
+
+def Limb_LanesOp : Op<Limb_Dialect, "lanes"> {
+  let summary = "One step of a vector unit, on a target that has lanes";
+  let description = [{
+    A `vector<2xi64>` is two limbs, or four *words* of 32 bits, the lowest
+    first. Below, v, w and z are vectors, x is a limb and n is the amount.
+
+    | kind | operands | result |
+    |---|---|---|
+    | `set_low` | x | the limbs x and 0 |
+    | `set_high` | z, x | z's low limb, and x |
+    | `spread` | x | x's low word, four times |
+    | `get_low`, `get_high` | v | that limb of v |
+    | `evens`, `odds` | v, w | those words of v, and then of w |
+    | `swap` | v | its limbs in the other order |
+    | `double_words` | v | each word doubled |
+    | `trim_words` | z | each word without its top n bits, for n up to 8 |
+    | `shift_words`, `shift_limbs` | v | each shifted right by n |
+    | `insert_words`, `insert_limbs` | z, v | each of v shifted left by n, above the low n bits of z's |
+    | `carry_limbs` | z, v | each of z, plus v's shifted right by n |
+    | `multiply_low`, `multiply_high` | v, w | the two products of the words in that limb |
+    | `multiply_add_low`, `multiply_add_high` | z, v, w | the same, added to z's limbs |
+
+    The op takes z's register, so it must be z's last use. Vectors are never
+    spilled, so at most 24 may be live. It declares no effects, and so no pass
+    merges or moves it.
+
+    ```mlir
+    %high = limb.lanes "shift_limbs" %v by 29 : (vector<2xi64>) -> vector<2xi64>
+    ```
+  }];
+  defvar LimbOrVector = AnyTypeOf<[I64, FixedVectorOfLengthAndType<[2], [I64]>]>;
+  let arguments = (ins StrAttr:$kind, Variadic<LimbOrVector>:$inputs,
+                       OptionalAttr<I32Attr>:$amount);
+  let results = (outs LimbOrVector:$result);
+  let assemblyFormat = [{
+    $kind $inputs (`by` $amount^)? attr-dict `:` functional-type(operands, results)
+  }];
+  let hasVerifier = 1;
 }

@@ -15,9 +15,12 @@
 
 namespace karat {
 
-/// Low, high and middle.
+/// Low, high and middle; in lanes, the middle alone.
 llvm::SmallVector<Shape, 3> chainedShapes(Shape shape,
                                           const NodeChoices &choices);
+
+/// Whether a chained node of this shape may have `inLanes`.
+bool suitsLanes(Shape shape, Arithmetic arithmetic);
 
 /// Expands a child on a, b and two addends, and returns its product.
 using ChildExpander =

@@ -21,16 +21,21 @@ struct Layer {
     MontgomeryHalves,
     InverseRows,
     ModularSum,
+    /// The schemes, in their order.
+    ThreeWay,
+    Toom3,
+    TwoLevel,
   };
 
   Kind kind = Karatsuba;
-  /// The whole product that it calls first. Empty if there is none.
+  /// The whole product that it calls first, or for a scheme the shortest. Empty
+  /// if there is none.
   Shape callee;
   /// The limbs that it works on in registers at one time.
   int slice = 1;
   /// The limbs that one turn of a plain loop takes.
   int unroll = 1;
-  /// Karatsuba: the limbs of a difference that wait in registers for its sign.
+  /// The limbs of a difference that wait in registers for its sign.
   int kept = 0;
   /// The neighbouring limbs that it loads or stores in one go.
   int burst = 1;

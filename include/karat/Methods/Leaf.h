@@ -43,6 +43,8 @@ struct Arithmetic {
   /// The multiplier gives only a product's low limb, so a whole product is four
   /// of half limbs.
   bool multipliesHalves = false;
+  /// A vector unit is worth using as a second multiplier.
+  bool hasLanes = false;
 
   auto operator<=>(const Arithmetic &) const = default;
   /// A product with two addends is one instruction.

@@ -9,6 +9,8 @@
 
 #include "llvm/ADT/SmallString.h"
 
+#include <optional>
+
 namespace karat {
 
 enum class Variant : uint8_t {
@@ -22,6 +24,12 @@ enum class Variant : uint8_t {
 
 constexpr llvm::StringLiteral variantNames[] = {"absolute", "signed", "mixed",
                                                 "additive", "branched"};
+
+/// A method that cuts both operands into more than two parts.
+enum class Scheme : uint8_t { ThreeWay, Toom3, TwoLevel };
+
+constexpr llvm::StringLiteral schemeNames[] = {"three-way", "toom-3",
+                                               "two-level"};
 
 /// A node's steps have fixed numbers, so that an order still means something
 /// after the sums have changed.
@@ -61,6 +69,13 @@ struct NodeChoices {
   bool crossed = false;
   /// Chained: two carries cross the top block together.
   bool joinsCarries = false;
+  /// Chained: the vector unit makes the low and the high product together.
+  bool inLanes = false;
+  /// The operand's halves are subtracted piece by piece within an earlier
+  /// child, each piece just before that child loads it.
+  bool residentA = false, residentB = false;
+  /// If set, the node is no Karatsuba node, and only `slice` applies to it.
+  std::optional<Scheme> scheme = std::nullopt;
 };
 
 struct MethodTree {
@@ -68,11 +83,14 @@ struct MethodTree {
   /// Set in leaves.
   const Leaf *leaf = nullptr;
   NodeChoices choices;
-  /// Low, high and middle for Karatsuba. Low and high alone where the shorter
-  /// operand is too short to be split.
+  /// Low, high and middle for Karatsuba, or the middle alone if the others are
+  /// in lanes. Low and high alone where the shorter operand is too short to be
+  /// split. For a scheme, its products in order.
   std::vector<MethodTree> children;
 
   bool isKaratsuba() const { return children.size() == 3; }
+  /// Such a node counts as a level of the tree.
+  bool splitsBoth() const { return !leaf && children.size() != 2; }
 };
 
 /// The shapes of a node's children.

@@ -1,6 +1,7 @@
 // The `limb` dialect as flat arrays. A limb is one register's worth of a wide
-// integer. Values are numbers in SSA, and each is a limb or a carry. Operands
-// and results lie in buffers, which the kernel gets pointers to.
+// integer. Values are numbers in SSA, and each is a limb, a carry or a vector
+// of two limbs. Operands and results lie in buffers, which the kernel gets
+// pointers to.
 
 #ifndef KARAT_PROGRAM_LIMB_H
 #define KARAT_PROGRAM_LIMB_H
@@ -50,6 +51,7 @@ enum class LimbKind : uint8_t {
   Halve,  ///< x, none, carry? -> half, carry?
   Funnel, ///< low, high
   MulAdd, ///< x, y, c, d -> low, high
+  Lanes,  ///< vectors..., limb? -> vector or limb
 };
 
 struct LimbOp {
@@ -64,7 +66,7 @@ struct LimbOp {
   bool inverted = false;
   /// Mul: made from products of half limbs, on a target that has them.
   bool byHalves = false;
-  /// Constant: the value. Funnel: the shift.
+  /// Constant: the value. Funnel: the shift. Lanes: which op, and its amount.
   uint64_t immediate = 0;
 
   bool isSum() const {

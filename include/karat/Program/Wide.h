@@ -45,6 +45,7 @@ enum class WideKind : uint8_t {
   BitXor,
   Select,         ///< x, y, bit
   Reduce,         ///< x, y?
+  Pair,           ///< a, b, c, d -> a b, c d; or a, c -> their squares
   LowProduct,     ///< a, b. The kinds from here on are compound.
   Montgomery,     ///< a, b, modulus, inverse
   NegatedInverse, ///< modulus
@@ -96,7 +97,7 @@ struct WideOp {
   int operand[4] = {none, none, none, none};
   int result[2] = {none, none};
   /// Split: the first bit taken. Constant and Reduce: the place in `constants`
-  /// or `residues`.
+  /// or `residues`. Pair: the weight by which it folds, or 0.
   int offset = 0;
   /// Split: the bits above the result are zero. Extend: the input is in
   /// [-2, 1].
@@ -104,7 +105,7 @@ struct WideOp {
   /// Either: subtracts unless the bit is set.
   bool inverted = false;
   ConstantHome home = ConstantHome::Rebuilt;
-  /// A product is a leaf once this is set.
+  /// A product is a leaf once this is set. A pair always has its code here.
   const Leaf *leaf = nullptr;
 
   bool isProduct() const {

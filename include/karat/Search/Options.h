@@ -73,7 +73,15 @@ struct SearchOptions {
   std::string reduction = {};
   /// If set, the plans of functions with reductions are kept in this folder.
   std::string cacheFolder = {};
+  /// If set, pins the method at the top of each product.
+  std::optional<Scheme> scheme = std::nullopt;
+  /// The kernel may use vector registers.
+  bool usesVectors = true;
 
+  /// Whether the user has named any part of the method.
+  bool pinsMethod() const {
+    return needsKaratsuba || levels || !leaf.empty() || scheme;
+  }
   Scheduler chosenScheduler() const {
     return scheduler.value_or(effort ? Scheduler::Z3 : Scheduler::Pressure);
   }

@@ -100,6 +100,8 @@ struct PipelinePolicy {
   /// Without the list scheduler, the order is one of bundles. Without the pair
   /// allocator, the spiller and the assigner do its work.
   bool listSchedules = true, allocatesInPairs = true;
+  /// How many cycles before it can start a vector instruction is dispatched.
+  int vectorLead = 8;
 };
 
 } // namespace karat

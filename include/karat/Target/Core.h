@@ -55,7 +55,8 @@ struct Core {
 };
 
 struct TimedInst {
-  static constexpr uint8_t stackPointer = 32, flags = 33, absent = 34;
+  static constexpr uint8_t stackPointer = 32, flags = 33, absent = 34,
+                           firstVector = 35, registers = firstVector + 32;
   enum Access : uint8_t { NoAccess, Loads, Stores };
 
   uint8_t kind = 0;

@@ -37,6 +37,9 @@ enum InstrTrait : uint16_t {
   /// No result may take the register of the first factor, which is the last
   /// operand but one.
   SparesFactor = 512,
+  /// Works on the vector registers that its immediate names. Those are not
+  /// allocated, so such instructions keep their order among themselves.
+  UsesVectors = 1024,
 };
 
 struct InstrInfo {
@@ -119,6 +122,12 @@ struct CarryUse {
   bool in = false, out = false;
 };
 
+/// The vector registers that an instruction reads and writes.
+struct VectorUse {
+  llvm::SmallVector<int, 3> inputs;
+  int result = none;
+};
+
 struct TargetOptions {
   std::string name, cpu, triple;
   std::vector<std::string> reserved;
@@ -182,6 +191,8 @@ public:
                             MachineProgram &out) const = 0;
   /// Joins selected instructions where one does the work of several.
   virtual void combine(MachineProgram &) const {}
+  /// For an instruction that has `UsesVectors`.
+  virtual VectorUse vectorsOf(const MachineInst &) const { return {}; }
   /// The cycles that `lower` will save, in a target that has `Bursts`.
   virtual int burstGain(const AllocatedProgram &) const { return 0; }
   /// The function as a pipeline sees it, for a target that has `cores`.

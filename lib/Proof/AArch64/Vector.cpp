@@ -9,7 +9,7 @@ using namespace llvm;
 VectorUnit::Lanes VectorUnit::lanes(unsigned reg, unsigned width) {
   Lanes all;
   for (unsigned at = 0; at < 128; at += width)
-    all.push_back(graph.field(x[Vectors + 2 * reg + at / 64], at % 64, width));
+    all.push_back(graph.slice(x[Vectors + 2 * reg + at / 64], at % 64, width));
   return all;
 }
 
@@ -17,9 +17,8 @@ void VectorUnit::fill(unsigned width, unsigned total,
                       function_ref<Value(unsigned)> lane) {
   Value words[2] = {0, 0};
   for (unsigned at = 0; at < total; at += width) {
-    Value value = graph.lowBits(lane(at / width), width);
-    words[at / 64] =
-        graph.bitOr(words[at / 64], graph.shiftLeft(value, at % 64));
+    Value value = graph.slice(lane(at / width), 0, width);
+    words[at / 64] = graph.join(words[at / 64], value, at % 64);
   }
   copy(words, x.begin() + Vectors + 2 * d);
 }
@@ -28,7 +27,8 @@ void VectorUnit::fill(unsigned width, unsigned total,
 void VectorUnit::narrow(unsigned width, unsigned shift) {
   Lanes wide = lanes(n, 2 * width);
   Value *words = &x[Vectors + 2 * d], kept = words[0];
-  fill(width, 64, [&](unsigned i) { return graph.shiftRight(wide[i], shift); });
+  fill(width, 64,
+       [&](unsigned i) { return graph.slice(wide[i], shift, width); });
   if (q)
     words[1] = std::exchange(words[0], kept);
 }
@@ -169,9 +169,8 @@ bool VectorUnit::runShift() {
     });
   } else if (op == Shl || op == Sli) {
     fill(width, total, [&](unsigned i) {
-      Value moved = graph.shiftLeft(graph.lowBits(a[i], right), left);
-      return op == Sli ? graph.bitOr(moved, graph.lowBits(old[i], left))
-                       : moved;
+      Value kept = op == Sli ? graph.slice(old[i], 0, left) : 0;
+      return graph.join(kept, graph.slice(a[i], 0, right), left);
     });
   } else if (op == Sshr) {
     fill(width, total, [&](unsigned i) {
@@ -185,7 +184,7 @@ bool VectorUnit::runShift() {
     });
   } else if (op == Ushr || op == Usra) {
     fill(width, total, [&](unsigned i) {
-      return graph.add(graph.shiftRight(a[i], right), op == Usra ? old[i] : 0)
+      return graph.add(graph.slice(a[i], right, left), op == Usra ? old[i] : 0)
           .low;
     });
   } else {
@@ -207,6 +206,10 @@ bool VectorUnit::runConstant() {
       unsigned value = mode < 12 ? byte << 4 * (mode % 8)
                                  : ((byte + 1) << 8 * (mode - 11)) - 1;
       return graph.constant(u ? ~value : value);
+    });
+  else if (u && mode == 7 && isMask_32(~(byte << 24))) // bic, of the top bits
+    fill(32, total, [&, old = lanes(d, 32)](unsigned i) {
+      return graph.slice(old[i], 0, 32 - popcount(byte));
     });
   else
     return false;
@@ -258,6 +261,7 @@ bool VectorUnit::runFloatingMove() {
 bool VectorUnit::runCopy() {
   Value general = n == Sp ? 0 : x[n];
   auto toGeneral = [&](Value value) {
+    graph.seal(value);
     if (d != Sp)
       x[d] = value;
   };
@@ -266,9 +270,9 @@ bool VectorUnit::runCopy() {
   if ((!is(0x9fe08400, 0x0e000400) && !is(0xffe0fc00, 0x5e000400)) || scale > 3)
     return false;
   unsigned width = 8 << scale, index = field(16, 5) >> (scale + 1);
-  Lanes a = lanes(n, width), old = lanes(d, width);
+  Lanes a = lanes(n, width);
   if (u || op == Insert)
-    fill(width, 128, [&](unsigned i) {
+    fill(width, 128, [&, old = lanes(d, width)](unsigned i) {
       return i != index ? old[i] : u ? a[op >> scale] : general;
     });
   else if (op == Umov)

@@ -7,10 +7,11 @@ using namespace llvm;
 constexpr size_t maxSelectorTerms = 32;
 
 Equations::Equations(const Graph &graph, const Ranges &ranges,
-                     ArrayRef<Value> results, ArrayRef<GivenProduct> given)
-    : graph(graph), ranges(ranges), live(graph.cone(results)),
-      operands(graph.size()), exact(graph.size()), isSelector(graph.size()),
-      stages(graph.size()) {
+                     ArrayRef<Value> results, ArrayRef<GivenProduct> given,
+                     bool scalesInSums)
+    : graph(graph), ranges(ranges), scalesInSums(scalesInSums),
+      live(graph.cone(results)), operands(graph.size()), exact(graph.size()),
+      isSelector(graph.size()), stages(graph.size()) {
   for (Value result : results.drop_back())
     exact[result] = true;
   DenseMap<Value, const GivenProduct *> startsProduct;
@@ -27,7 +28,7 @@ Equations::Equations(const Graph &graph, const Ranges &ranges,
     const Node &node = graph[value];
     stages[value] +=
         std::max({stages[node.a], stages[node.b], stages[node.c]}) +
-        (node.op == Op::MulLow || node.op == Op::MulHigh);
+        isProduct(node);
     if (const GivenProduct *product = startsProduct.lookup(value)) {
       unsigned below = 0;
       for (Value limb : concat<const Value>(product->a, product->b))
@@ -76,6 +77,11 @@ void Equations::equate(Value high, Value bit) {
   isSelector[high] = true;
 }
 
+bool Equations::isProduct(const Node &node) const {
+  return (node.op == Op::MulLow || node.op == Op::MulHigh) &&
+         (!scalesInSums || (graph[node.a].secret && graph[node.b].secret));
+}
+
 bool Equations::isBitLogic(Value value) const {
   return graph.isBit(value) &&
          is_contained({Op::And, Op::Or, Op::Xor, Op::Select}, graph[value].op);
@@ -106,12 +112,11 @@ void Equations::classify(Value value) {
   } else if (isBitLogic(value) || (node.op == Op::Input && node.ones == 1)) {
     isSelector[value] = true;
   }
-  bool isProduct = node.op == Op::MulLow || node.op == Op::MulHigh;
   bool passesOn = node.op == Op::Select || node.op == Op::Not;
   bool needsExact = !dropsCarry(value) &&
                     (!passesOn || (exact[value] && !signs.contains(value)));
   for (Value operand : {node.a, node.b, node.c}) {
-    if (isProduct || operands[value])
+    if (isProduct(node) || operands[value])
       operands[operand] = true;
     if (needsExact)
       exact[operand] = true;

@@ -36,7 +36,7 @@ public:
   /// The last of `results` matters only modulo the word.
   Equations(const Graph &graph, const Ranges &ranges,
             llvm::ArrayRef<Value> results,
-            llvm::ArrayRef<GivenProduct> given = {});
+            llvm::ArrayRef<GivenProduct> given = {}, bool scalesInSums = false);
 
   bool isLive(Value value) const { return live[value]; }
   Role role(Value value) const;
@@ -67,6 +67,7 @@ public:
 
 private:
   void classify(Value value);
+  bool isProduct(const Node &node) const;
   bool isBitLogic(Value value) const;
   bool dropsCarry(Value value) const;
   void findDoublings();
@@ -74,6 +75,7 @@ private:
 
   const Graph &graph;
   const Ranges &ranges;
+  const bool scalesInSums;
   std::vector<bool> live, operands, exact, isSelector;
   std::vector<unsigned> stages;
   llvm::DenseMap<Value, llvm::SmallVector<Value, 1>> signs;

@@ -34,8 +34,8 @@ class Prover {
 public:
   Prover(const Graph &graph, const ProductGoal &goal)
       : graph(graph), goal(goal), ranges(graph),
-        equations(graph, ranges, wordsOf(goal), goal.given), blocks(graph),
-        rewriter(graph, equations, blocks) {}
+        equations(graph, ranges, wordsOf(goal), goal.given, goal.scalesInSums),
+        blocks(graph), rewriter(graph, equations, blocks) {}
 
   Expected<ProductProof> run();
 
@@ -283,7 +283,13 @@ Polynomial Prover::product(ArrayRef<Value> a, ArrayRef<Value> b) {
 void Prover::assume(const GivenProduct &given) {
   int index =
       equations.isLive(given.result.back()) ? given.result.size() - 1 : 0;
-  Polynomial excess = product(given.a, given.b);
+  Polynomial excess =
+      given.parts.empty() ? product(given.a, given.b) : Polynomial();
+  for (auto [times, firstOfA, firstOfB, limbs] : given.parts)
+    excess.add(
+        product(ArrayRef(given.a).drop_front(firstOfA).take_front(limbs),
+                ArrayRef(given.b).drop_front(firstOfB).take_front(limbs)),
+        Dyadic::of(times));
   excess.add(number(given.result), Dyadic::power(0, true));
   Value limb = given.result[index];
   Polynomial &value = rewriter.lemmas[limb].value = Polynomial::variable(limb);

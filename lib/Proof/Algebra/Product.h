@@ -14,7 +14,15 @@ namespace karat::proof {
 
 /// result = a b, exactly. The result's limbs are inputs, made after a and b.
 struct GivenProduct {
+  /// `times` the product of so many limbs of a and of b, from these limbs on.
+  struct Part {
+    uint64_t times;
+    size_t firstOfA, firstOfB, limbs;
+  };
+
   std::vector<Value> result, a, b;
+  /// If there are any, the result is their sum instead.
+  std::vector<Part> parts = {};
 };
 
 /// The result is the sum of the terms, modulo its length. Numbers are lists of
@@ -33,6 +41,9 @@ struct ProductGoal {
   std::vector<std::pair<Value, uint64_t>> bounds = {};
   /// In the order of their results.
   std::vector<GivenProduct> given = {};
+
+  /// Multiplying by a constant counts as a sum, and not as a product.
+  bool scalesInSums = false;
 
   static ProductGoal of(std::vector<Value> result, std::vector<Value> a,
                         std::vector<Value> b) {

@@ -10,6 +10,12 @@ static bool isLinear(const Polynomial &polynomial) {
                  [](const auto &term) { return term.first.second; });
 }
 
+/// A vector unit's factor, which is put together from pieces of limbs.
+bool Rewriter::isDigit(const Node &node) const {
+  return graph.wordBits == 64 && isUInt<32>(node.ones) &&
+         (node.op == Op::Or || node.op == Op::Scale);
+}
+
 bool Rewriter::isOperand(const Form &form, Value value) const {
   const Node &node = graph[value];
   bool isMask = node.op == Op::Select && graph.asConstant(node.a) &&
@@ -185,7 +191,7 @@ bool Rewriter::rewriteOperands(Form &form, bool all) {
     bool masked = any_of(sum->selectors(), [&](Value bit) {
       return graph[bit].op != Op::Input && selectors.contains(bit);
     });
-    ranked[merges ? 0 : masked ? 1 : 2][value] = sum;
+    ranked[merges || isDigit(graph[value]) ? 0 : masked ? 1 : 2][value] = sum;
   }
   auto *chosen = find_if(ranked, [](const auto &r) { return !r.empty(); });
   if (chosen - ranked >= (all ? 3 : 2) || budget <= 0)

@@ -67,6 +67,7 @@ public:
   int64_t budget = 0;
 
 private:
+  bool isDigit(const Node &node) const;
   bool isOperand(const Form &form, Value value) const;
   bool isAddend(const Polynomial &polynomial, const Lemma &lemma) const;
   std::optional<Polynomial> carryRule(Value carry) const;

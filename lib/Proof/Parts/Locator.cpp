@@ -89,6 +89,28 @@ std::optional<Leaves> Locator::withWholeProduct(const Step &root,
   return leaves;
 }
 
+/// A vector unit may leave a product folded, and a limb longer than an element.
+/// The forms can bound the rest of the reduction only if they start from that.
+std::optional<Holding> Locator::findFolded(Simulation &simulation,
+                                           ArrayRef<unsigned> steps,
+                                           const Leaves &leaves) {
+  constexpr unsigned mostExtraBits = 46;
+  const Step root = formula[steps.back()];
+  if (root.kind != Kind::Multiply || part.graph.wordBits != 64)
+    return std::nullopt;
+  Lemma lemma = formula.lemma(steps, leaves, 0);
+  Specification &goal = lemma.specification;
+  const unsigned bits = goal.steps[goal.results[0]].bits += mostExtraBits;
+  std::vector<Words> choices = simulation.findCongruent(
+      simulation.valuesOf(goal, goal.results[0]), root.modulus.zext(bits));
+  // Its top limb is the upper part of a column.
+  erase_if(choices, [&](const Words &words) {
+    const Node &top = part.graph[words.back()];
+    return top.op != Op::High || isUInt<32>(top.ones);
+  });
+  return proveAny(lemma, choices);
+}
+
 std::optional<Holding> Locator::findIn(Simulation &simulation,
                                        ArrayRef<unsigned> steps,
                                        const Leaves &leaves) {
@@ -107,6 +129,9 @@ std::optional<Holding> Locator::findIn(Simulation &simulation,
   }
   const bool isShifted =
       any_of(leaves, [](const Held &leaf) { return leaf.holding.shift; });
+  if (auto folded =
+          isShifted ? std::nullopt : findFolded(simulation, steps, leaves))
+    return folded;
   for (unsigned shift : {isShifted * root.bits, !isShifted * root.bits}) {
     if (root.kind == Kind::Select)
       if (auto found = findExact(simulation, steps, leaves, shift))

@@ -38,6 +38,9 @@ private:
   std::optional<Holding> findExact(Simulation &simulation,
                                    llvm::ArrayRef<unsigned> steps,
                                    const Leaves &leaves, unsigned shift);
+  std::optional<Holding> findFolded(Simulation &simulation,
+                                    llvm::ArrayRef<unsigned> steps,
+                                    const Leaves &leaves);
   std::optional<Leaves> withWholeProduct(const Step &root, Leaves leaves) const;
   std::optional<Holding> findIn(Simulation &simulation,
                                 llvm::ArrayRef<unsigned> steps,

@@ -210,7 +210,8 @@ std::vector<Words> Simulation::findEqual(ArrayRef<APInt> given, unsigned limbs,
 // and with that all the others.
 std::vector<Words> Simulation::findCongruent(ArrayRef<APInt> numbers,
                                              const APInt &modulus) {
-  const unsigned bits = graph.wordBits, limbs = modulus.getBitWidth() / bits;
+  const unsigned bits = graph.wordBits,
+                 limbs = divideCeil(modulus.getBitWidth(), bits);
   const uint64_t inverse =
       modulus.trunc(bits).multiplicativeInverse().getZExtValue();
   Lanes low, mostTimes;
@@ -237,7 +238,8 @@ std::vector<Words> Simulation::findCongruent(ArrayRef<APInt> numbers,
     for (unsigned lowest : lowests) {
       std::vector<APInt> loose;
       for (auto [trial, number] : enumerate(numbers))
-        loose.push_back(number + modulus * timesOf(lowest, trial));
+        loose.push_back(
+            (number + modulus * timesOf(lowest, trial)).zext(limbs * bits));
       std::optional<Words> choice = pick(loose, limbs, lowest, taste, false);
       found += choice.has_value();
       offer(choices, std::move(choice));

@@ -61,7 +61,7 @@ private:
   ProgramGraph &graph;
   const Target &target;
   std::array<int, maxRegisters> valueIn;
-  std::array<Cell, TimedInst::absent> cells;
+  std::array<Cell, TimedInst::registers> cells;
   std::map<std::pair<int, int>, Cell> memory;
   int lastSave = none, lastInChain = none;
 };

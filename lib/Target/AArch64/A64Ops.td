@@ -97,3 +97,32 @@ def A64_AddsImmediateOp : Machine_Op<A64_Dialect, "adds_immediate",
     (outs Reg:$result, Carry:$carry_out)>;
 def A64_AddsShiftedOp : Binary<"adds_shifted", "`adds` of `rhs << imm`",
     (ins Shift:$imm), carryOut>;
+
+// Vectors have their registers from selection on, so they are no operands.
+class Lanes<string kind, dag reads = (ins), dag writes = (outs)>
+    : Machine_Op<A64_Dialect, "lanes_" # kind, "NEON's `" # kind # "`",
+                 !con(reads, (ins I32Attr:$imm)), writes> {
+  let description = [{
+    As in `limb.lanes`. From the lowest, `imm` has 5 bits for the register of a
+    vector result, 5 for each of three vector operands, and then the amount.
+  }];
+}
+def A64_LanesSetLowOp : Lanes<"set_low", (ins Reg:$input)>;
+def A64_LanesSetHighOp : Lanes<"set_high", (ins Reg:$input)>;
+def A64_LanesSpreadOp : Lanes<"spread", (ins Reg:$input)>;
+def A64_LanesGetLowOp : Lanes<"get_low", (ins), (outs Reg:$result)>;
+def A64_LanesGetHighOp : Lanes<"get_high", (ins), (outs Reg:$result)>;
+def A64_LanesEvensOp : Lanes<"evens">;
+def A64_LanesOddsOp : Lanes<"odds">;
+def A64_LanesSwapOp : Lanes<"swap">;
+def A64_LanesDoubleWordsOp : Lanes<"double_words">;
+def A64_LanesTrimWordsOp : Lanes<"trim_words">;
+def A64_LanesShiftWordsOp : Lanes<"shift_words">;
+def A64_LanesInsertWordsOp : Lanes<"insert_words">;
+def A64_LanesShiftLimbsOp : Lanes<"shift_limbs">;
+def A64_LanesInsertLimbsOp : Lanes<"insert_limbs">;
+def A64_LanesCarryLimbsOp : Lanes<"carry_limbs">;
+def A64_LanesMultiplyLowOp : Lanes<"multiply_low">;
+def A64_LanesMultiplyHighOp : Lanes<"multiply_high">;
+def A64_LanesMultiplyAddLowOp : Lanes<"multiply_add_low">;
+def A64_LanesMultiplyAddHighOp : Lanes<"multiply_add_high">;

@@ -137,6 +137,8 @@ void AArch64Target::select(const LimbOp &op, CarryUse use,
   case LimbKind::Sign:
     out.insts.push_back({Asr, {op.result[0]}, {op.operand[0]}, 63});
     return;
+  case LimbKind::Lanes:
+    return selectLanes(op, out);
   default:
     llvm_unreachable("not an arithmetic op of this target");
   }
@@ -201,6 +203,8 @@ void AArch64Target::combine(MachineProgram &program) const {
     *--kept = inst;
   }
   insts.erase(insts.begin(), kept);
+  if (arithmetic.hasLanes)
+    assignVectors(program);
 }
 
 llvm::Expected<std::unique_ptr<Target>>

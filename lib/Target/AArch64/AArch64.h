@@ -3,6 +3,8 @@
 #ifndef KARAT_LIB_TARGET_AARCH64_AARCH64_H
 #define KARAT_LIB_TARGET_AARCH64_AARCH64_H
 
+#include "Program/Lanes.h"
+
 #include "karat/Target/Core.h"
 #include "karat/Target/Target.h"
 
@@ -42,8 +44,10 @@ enum Opcode : uint8_t {
   AndPattern,
   AddsImmediate,
   AddsShifted,
+  /// One for each `lanes::Kind`, on a core that has lanes.
+  FirstLanes,
   // These exist only after `layOut`, like Push and Pop.
-  LoadPair,
+  LoadPair = FirstLanes + lanes::KindCount,
   StorePair,
   PushPair,
   PopPair,
@@ -95,6 +99,20 @@ void selectConstant(const LimbOp &op, MachineProgram &out);
 /// and leaves what is then dead.
 void foldOperands(MachineProgram &program);
 
+inline bool isLanes(int opcode) {
+  return opcode >= FirstLanes && opcode < LoadPair;
+}
+inline const lanes::Info &lanesInfo(int opcode) {
+  return lanes::infos[opcode - FirstLanes];
+}
+/// The instruction has vectors among its values, until `assignVectors` gives
+/// those their registers and moves them into its `imm`.
+void selectLanes(const LimbOp &op, MachineProgram &out);
+void assignVectors(MachineProgram &program);
+/// `limb` and `word` are the general register that it reads or writes, if any.
+NativeInst nativeLanes(const MachineInst &inst, const NativeOperand &limb,
+                       const NativeOperand &word);
+
 /// The whole function less its return, one entry for each instruction. An
 /// access names its base last, and every `imm` of the stack is in limbs.
 std::vector<MachineInst> layOut(const AllocatedProgram &program,
@@ -119,7 +137,7 @@ traceRoutines(llvm::ArrayRef<std::vector<MachineInst>> routines,
 /// none.
 NativeInst nativeForm(const MachineInst &inst);
 
-/// Sets the target's `timing` and `cores`.
+/// Sets the target's `timing` and `cores`, and gives it lanes where they pay.
 llvm::Error chooseCores(llvm::StringRef cpu, Target &target);
 
 /// Which functions sign their return address, and with which key.
@@ -139,6 +157,7 @@ public:
   void saveCarry(int mask, bool borrow, MachineProgram &out) const override;
   void restoreCarry(int mask, bool borrow, MachineProgram &out) const override;
   void combine(MachineProgram &program) const override;
+  VectorUse vectorsOf(const MachineInst &inst) const override;
   void trace(const AllocatedProgram &program, bool withSaves,
              Trace &out) const override;
   llvm::Expected<NativeCode>

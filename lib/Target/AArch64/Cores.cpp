@@ -122,15 +122,52 @@ constexpr std::pair<StringLiteral, StringLiteral> relatives[] = {
 constexpr StringLiteral genericCores[] = {"neoverse-n1", "neoverse-v1",
                                           "cortex-a53"};
 
-enum TableUnit { FlagAdder, PlainAdder, Multiplier, Loader, Storer, AnyAdder };
+/// Their scalar multiplier is slow, and their window is wide enough to keep a
+/// vector unit busy beside it.
+constexpr StringLiteral coresWithLanes[] = {"neoverse-n1", "cortex-a72"};
+
+enum TableUnit {
+  FlagAdder,
+  PlainAdder,
+  Multiplier,
+  Loader,
+  Storer,
+  AnyAdder,
+  VectorMultiplier,
+  VectorShifter,
+  AnyVectorUnit
+};
 } // namespace
 
+static InstCost on(int unit, Time time) {
+  int latency = time.latency;
+  return {1, {latency, latency, latency}, latency, {{unit, time.hold}}};
+}
+
+/// The Cortex-A72's, which is the only table that has lanes.
+static InstCost costOfLanes(lanes::Kind kind) {
+  switch (lanes::infos[kind].unit) {
+  case lanes::Inward:
+    return on(Loader, {kind == lanes::SetLow ? 5 : 8, 1});
+  case lanes::Outward:
+    return on(Loader, {5, 1});
+  case lanes::Multiplier:
+    return on(VectorMultiplier, {4, 1});
+  case lanes::Shifter:
+    return on(
+        VectorShifter,
+        {kind == lanes::CarryLimbs ? 4 : 3,
+         kind == lanes::InsertWords || kind == lanes::InsertLimbs ? 2 : 1});
+  default:
+    return on(AnyVectorUnit, {3, 1});
+  }
+}
+
 static InstCost costOf(const Table &table, int opcode, const Target &target) {
-  auto on = [](int unit, Time time) {
-    int latency = time.latency;
-    return InstCost{
-        1, {latency, latency, latency}, latency, {{unit, time.hold}}};
-  };
+  if (isLanes(opcode))
+    return is_contained(coresWithLanes, table.name)
+               ? costOfLanes(lanes::Kind(opcode - FirstLanes))
+               : InstCost();
   int storer = table.onePort ? Loader : Storer;
   switch (opcode) {
   case Mul:
@@ -186,6 +223,10 @@ static Core fromTable(const Table &table, const Target &target) {
              {"store units", table.storers},
              {"adders", table.adders, adders}},
             {}};
+  if (is_contained(coresWithLanes, table.name))
+    append_values(
+        core.units, Unit{"vector multiplier"}, Unit{"vector shifter"},
+        Unit{"vector units", 2, 1 << VectorMultiplier | 1 << VectorShifter});
   for (int opcode = 0; opcode < OpcodeCount; ++opcode)
     core.costs.push_back(costOf(table, opcode, target));
   return core;
@@ -196,6 +237,8 @@ static NativeInst sampleOf(int opcode) {
             : opcode == MovPattern || opcode == AndPattern
                 ? Pattern{33, 32, 64, false}.pack()
                 : 2;
+  if (isLanes(opcode))
+    imm = lanes::Operands{0, {0, 1, 2}, lanesInfo(opcode).mostAmount}.pack();
   return nativeForm({uint8_t(opcode), {3, 4}, {5, 6, 7}, imm});
 }
 
@@ -264,6 +307,10 @@ Error a64::chooseCores(StringRef cpu, Target &target) {
   if (!core)
     return core.takeError();
   target.timing = *core ? name : "generic";
+  target.arithmetic.hasLanes = is_contained(coresWithLanes, name);
+  if (target.arithmetic.hasLanes)
+    for (const lanes::Info &info : lanes::infos)
+      target.instrs.push_back({info.instruction, UsesVectors | HasImmediate});
   if (*core) {
     target.cores = {*core};
     return Error::success();

@@ -230,6 +230,13 @@ TimedInst a64::timedForm(const MachineInst &inst, const Target &target) {
   for (int reg : inst.uses())
     if (reg != ZeroRegister)
       *use++ = reg;
+  if (isLanes(inst.opcode)) {
+    const VectorUse vectors = target.vectorsOf(inst);
+    for (int reg : vectors.inputs)
+      *use++ = TimedInst::firstVector + reg;
+    if (vectors.result != none)
+      *def = TimedInst::firstVector + vectors.result;
+  }
   if (inst.opcode == Cneg || inst.opcode == Cinv)
     *use++ = timed.uses[0];
   if (inst.opcode < LoadPair && target.info(inst).has(ReadsCarry))

@@ -38,6 +38,9 @@ static Operand imm(int value) { return Operand::imm(value); }
 
 NativeInst a64::nativeForm(const MachineInst &inst) {
   constexpr int singleReach = 4095;
+  if (isLanes(inst.opcode))
+    return nativeLanes(inst, reg(inst.numDefs ? inst.def[0] : inst.use[0]),
+                       lowHalf(inst.use[0]));
   Operand d = reg(inst.numDefs ? inst.def[0] : ZeroRegister);
   Operand x = reg(inst.use[0]), y = reg(inst.use[1]);
   Operand zero = reg(ZeroRegister), sp = reg(StackPointer);

@@ -57,9 +57,19 @@ void AArch64Target::describeMultiplier(StringRef cpuName,
     timingCondition = unknownMultiplier;
 }
 
-std::vector<Requirement> AArch64Target::requirements(const NativeCode &) const {
+std::vector<Requirement>
+AArch64Target::requirements(const NativeCode &code) const {
   std::vector<Requirement> all = {
       {"64-bit pointers", "defined(__aarch64__) && defined(__ILP32__)"}};
+  auto namesVector = [](const NativeInst &inst) {
+    return any_of(inst.operands, [](const NativeOperand &operand) {
+      return operand.kind == NativeOperand::Register && operand.name[0] == 'Q';
+    });
+  };
+  if (any_of(code.blocks,
+             [&](const auto &block) { return any_of(block, namesVector); }))
+    all.push_back({"NEON unless it is made with --no-neon",
+                   "defined(__aarch64__) && !defined(__ARM_NEON)"});
   for (auto [flag, macro] :
        {std::pair(signingFlag, "PAC"), {guardedStackFlag, "GCS"}})
     if (!is_contained(protections, flag))

@@ -239,4 +239,5 @@ void karat::applyCoreModel(Target &target) {
     return;
   target.cores = {current.core};
   target.timing = current.newTiming;
+  target.arithmetic.hasLanes &= current.core->window > 0;
 }

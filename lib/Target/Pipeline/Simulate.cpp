@@ -287,7 +287,7 @@ private:
   std::vector<Edge> edges;
   std::vector<int> ready, writers;
   std::array<int, horizon> waking;
-  std::array<Producer, TimedInst::absent + 1> producers;
+  std::array<Producer, TimedInst::registers> producers;
   /// The last store and the loads after it, which the next store can't pass.
   SmallVector<int, 32> sinceStore;
 };
@@ -321,7 +321,7 @@ public:
 
 private:
   const Core &core;
-  std::array<int, TimedInst::absent + 1> registers = {};
+  std::array<int, TimedInst::registers> registers = {};
   std::vector<int> stored;
 };
 } // namespace

@@ -1,0 +1,65 @@
+#include "LikelyScheme.h"
+#include "Evaluator.h"
+#include "PipelineSearch.h"
+#include "PipelineSpace.h"
+#include "Space.h"
+#include "Unrolled.h"
+
+using namespace karat;
+using namespace llvm;
+
+/// The cycles of the heuristics' plan. A pipeline's search has no such plan, so
+/// there it is the best of a few random ones.
+static Score estimate(const Request &given, std::optional<Scheme> scheme) {
+  constexpr int randomPlans = 12;
+  const bool isPipelined = suitsPipelineSearch(given);
+  SearchOptions options =
+      isPipelined ? given.options : heuristicsOnly(given.options);
+  options.scheme = scheme;
+  const Request request{given.program, given.target, options, efforts[0]};
+  Evaluator evaluator(request);
+  if (!isPipelined) {
+    LeafLibrary leaves(request);
+    Plan plan = Space(request, leaves).heuristicPlan();
+    const MachineProgram &code = evaluator.select(plan);
+    Score best = impossible;
+    for (const SpillPolicy &policy : placesToSpill(request, plan.spills))
+      best = std::min(best, evaluator.estimate(code, {.spills = policy}));
+    return best;
+  }
+  Random random(options.seed);
+  Score best = impossible;
+  for (int count = 0; count < randomPlans; ++count)
+    best = std::min(
+        best, evaluator.measure(PipelineSpace(request).randomPlan(random)));
+  return best;
+}
+
+std::optional<Scheme> karat::likelyScheme(const Request &request) {
+  constexpr int shortestPart = 2;
+  const SearchOptions &options = request.options;
+  const std::vector<WideOp> &ops = request.program.ops;
+  if (!options.effort || options.pinsMethod() || options.variant ||
+      options.scheduler || options.allocator || options.start ||
+      options.objective >= Objective::Registers || options.stopped() ||
+      ops.size() != 1 || !ops[0].isProduct() || ops[0].leaf ||
+      ops[0].operand[2] != none)
+    return std::nullopt;
+  const Shape shape =
+      shapeOf(request.program, ops[0], request.target.limbBits());
+  std::optional<Scheme> best;
+  std::optional<Score> lowest;
+  for (Scheme scheme : {Scheme::ThreeWay, Scheme::Toom3, Scheme::TwoLevel}) {
+    if (schemes::partLimbs(scheme, shape) < shortestPart ||
+        !schemes::suits(scheme, shape) ||
+        !schemes::suits(scheme, request.target.arithmetic))
+      continue;
+    if (!lowest)
+      lowest = estimate(request, std::nullopt);
+    if (Score own = estimate(request, scheme); own < *lowest) {
+      best = scheme;
+      lowest = own;
+    }
+  }
+  return best;
+}
