@@ -1,5 +1,6 @@
 #include "Fallbacks.h"
 #include "Reductions/Recipe.h"
+#include "Search/Request.h"
 
 using namespace karat;
 using namespace llvm;
@@ -19,6 +20,8 @@ static std::vector<CompileRequest> fallbacksFrom(const CompileRequest &given,
   if (hasPlan || failure != ExitCode::NotProved)
     return all;
 
+  if (mayUseLanes(target, pinned) && pinned.reduction.empty())
+    all.emplace_back(given).search.usesVectors = false;
   if (traits.hasReductions && pinned.reduction.empty())
     for (const reductions::Recipe &recipe :
          reductions::fallbacksFor(target.arithmetic))

@@ -53,6 +53,7 @@ private:
   Steps chain(Kind kind, ArrayRef<unsigned> operands);
   unsigned multiply(unsigned x, unsigned y, ArrayRef<unsigned> addends,
                     unsigned width, Kind widen = Kind::Resize);
+  SmallVector<unsigned> digitsOf(unsigned x);
   unsigned folded(unsigned x, unsigned y, unsigned weight, unsigned width);
   unsigned compare(arith::CmpIPredicate predicate, unsigned x, unsigned y);
   unsigned remainder(karatsuba::ReduceOp op, ArrayRef<unsigned> in);
@@ -102,21 +103,43 @@ unsigned Reader::multiply(unsigned x, unsigned y, ArrayRef<unsigned> addends,
   return sum;
 }
 
+constexpr unsigned digitBits = 29;
+
+/// Cut as code does it, from words of 32 bits, so that the prover finds the
+/// same pieces.
+SmallVector<unsigned> Reader::digitsOf(unsigned x) {
+  constexpr unsigned wordBits = 32;
+  SmallVector<unsigned> digits(llvm::divideCeil(bits(x), digitBits),
+                               zero(digitBits));
+  for (unsigned first = 0; first < bits(x); first += wordBits) {
+    unsigned rest = field(field(x, first / 64 * 64, 64), first % 64, wordBits);
+    for (unsigned at = first; at < first + wordBits;) {
+      const unsigned offset = at % digitBits;
+      const unsigned count = std::min(digitBits - offset, bits(rest));
+      const unsigned piece = resize(resize(rest, count), digitBits);
+      unsigned &digit = digits[at / digitBits];
+      digit = apply(Kind::Add,
+                    {digit, add(Kind::ShiftLeft, digitBits, piece, offset)});
+      if ((at += count) < first + wordBits)
+        rest = field(rest, count, bits(rest) - count);
+    }
+  }
+  return digits;
+}
+
 /// One product of a `karatsuba.pair`.
 unsigned Reader::folded(unsigned x, unsigned y, unsigned weight,
                         unsigned width) {
   if (!weight)
     return multiply(x, y, {}, width);
-  constexpr unsigned digitBits = 29;
-  const unsigned span = llvm::alignTo(bits(x), digitBits);
+  const SmallVector<unsigned> left = digitsOf(x), right = digitsOf(y);
   unsigned sum = zero(width);
-  for (unsigned i = 0; i < span; i += digitBits)
-    for (unsigned j = 0; j < span; j += digitBits) {
-      const APInt times = APInt(width, i + j < span ? 1 : weight)
-                          << (i + j) % span;
-      const unsigned digits =
-          multiply(field(x, i, digitBits), field(y, j, digitBits), {}, width);
-      sum = multiply(digits, constant(times), sum, width);
+  for (auto [i, first] : llvm::enumerate(left))
+    for (auto [j, second] : llvm::enumerate(right)) {
+      const APInt times = APInt(width, i + j < left.size() ? 1 : weight)
+                          << (i + j) % left.size() * digitBits;
+      sum = multiply(multiply(first, second, {}, width), constant(times), sum,
+                     width);
     }
   return sum;
 }

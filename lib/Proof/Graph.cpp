@@ -44,12 +44,13 @@ Parts Graph::makeParts(Node low, uint64_t lowOnes, uint64_t highOnes) {
   Node high = low;
   high.op = Op(int(low.op) + 1);
   high.ones = highOnes;
-  // An upper half of one bit is its own square, but the algebra needs the
-  // product to match it with the square of the whole word.
+  // An upper half or a top digit of one bit is its own square, but the algebra
+  // needs the product to match it with the square of the whole word.
   const Node &first = nodes[low.a];
-  bool squaresHalf = low.op == Op::MulLow && low.a == low.b &&
-                     first.op == Op::High && first.imm == wordBits / 2;
-  if (std::optional<Value> folded = squaresHalf ? std::nullopt : fold(low))
+  bool squaresTop = low.op == Op::MulLow && low.a == low.b &&
+                    first.op == Op::High &&
+                    (first.imm == wordBits / 2 || wordBits == 64);
+  if (std::optional<Value> folded = squaresTop ? std::nullopt : fold(low))
     return {*folded, *fold(high)};
   Value before = size(), value = intern(low);
   if (value == before) {

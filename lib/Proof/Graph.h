@@ -8,6 +8,7 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 
 #include <optional>
 #include <vector>
@@ -127,10 +128,10 @@ public:
   /// Like `field`, but all slices of one word are made from parts that don't
   /// overlap, so that its digits add up to it again.
   Value slice(Value x, unsigned first, unsigned count);
-  /// low + 2^at high, where low fits below that. `slice` takes it apart again,
-  /// unless it has been sealed.
+  /// low + 2^at high, where low fits below that. `slice` takes it apart again.
   Value join(Value low, Value high, unsigned at);
-  void seal(Value x) { joins.erase(x); }
+  /// What is later cut from this word is cut from it, and not from its parts.
+  void seal(Value x);
   Value bit(Value x, unsigned index) { return bitOf(x, index, 16); }
   Value topBit(Value x) { return bit(x, wordBits - 1); }
 
@@ -185,6 +186,7 @@ private:
   std::vector<Node> nodes;
   /// The words that `join` has made, and the first cut of each other one.
   llvm::DenseMap<Value, Cut> joins, cuts;
+  llvm::DenseSet<Value> sealed;
   llvm::DenseMap<std::tuple<uint64_t, uint64_t, uint64_t>, Value> index;
 };
 

@@ -323,6 +323,11 @@ Value Graph::join(Value low, Value high, unsigned at) {
   return both;
 }
 
+void Graph::seal(Value x) {
+  if (joins.erase(x))
+    sealed.insert(x);
+}
+
 Value Graph::bitOf(Value x, unsigned index, unsigned depth) {
   Node node = nodes[x];
   if (index >= wordBits || !(node.ones >> index & 1))
@@ -331,7 +336,7 @@ Value Graph::bitOf(Value x, unsigned index, unsigned depth) {
     return choose({choice->bit, choice->ifClear >> index & 1,
                    choice->ifSet >> index & 1});
   auto has = [&](Value v) { return nodes[v].ones >> index & 1; };
-  if (depth-- > 0) {
+  if (depth-- > 0 && !sealed.contains(x)) {
     switch (node.op) {
     case Op::Or:
       if (has(node.a) != has(node.b))

@@ -24,6 +24,10 @@ static std::optional<PairShape> pairShapeOf(const WideProgram &program,
   return pair;
 }
 
+static bool isProductOrPair(const WideProgram &program, const WideOp &op) {
+  return op.kind == WideKind::Pair || pairShapeOf(program, op);
+}
+
 /// By value: its depth, and whether it waits for a pair of that depth.
 using Times = std::vector<std::pair<int, bool>>;
 
@@ -34,7 +38,7 @@ static Times timesOf(const WideProgram &program) {
     for (int operand : op.operand)
       if (operand != none)
         time = std::max(time, times[operand]);
-    if (op.kind == WideKind::Pair || pairShapeOf(program, op))
+    if (isProductOrPair(program, op))
       time = {time.first + 1, op.kind == WideKind::Pair};
     for (int result : op.result)
       if (result != none)
@@ -155,6 +159,26 @@ static void merge(WideProgram &program, std::array<int, 2> products) {
       noteFold(program, product, shape);
 }
 
+/// At each depth the pairs start first, and what needs them comes last. Of
+/// several, one that a later product waits for comes first.
+static void sortByDepth(WideProgram &program) {
+  const Times times = timesOf(program);
+  std::vector<bool> feedsProduct(program.bits.size());
+  auto isAwaited = [&](const WideOp &op) {
+    return any_of(op.result,
+                  [&](int x) { return x != none && feedsProduct[x]; });
+  };
+  for (const WideOp &op : reverse(program.ops))
+    for (int operand : op.operand)
+      if (operand != none && (isProductOrPair(program, op) || isAwaited(op)))
+        feedsProduct[operand] = true;
+  std::ranges::stable_sort(program.ops, {}, [&](const WideOp &op) {
+    auto [depth, waits] = times[op.result[0]];
+    return std::pair(depth,
+                     op.kind == WideKind::Pair ? !isAwaited(op) : 2 + waits);
+  });
+}
+
 WideProgram reductions::pairProducts(WideProgram program, int chosen,
                                      Arithmetic arithmetic) {
   if (!chosen)
@@ -162,11 +186,6 @@ WideProgram reductions::pairProducts(WideProgram program, int chosen,
   for (auto [index, products] : enumerate(listCandidates(program, arithmetic)))
     if (chosen >> index & 1)
       merge(program, {products.first, products.second});
-  // At each depth the pairs start first, and what needs them comes last.
-  const Times times = timesOf(program);
-  std::ranges::stable_sort(program.ops, {}, [&](const WideOp &op) {
-    auto [depth, waits] = times[op.result[0]];
-    return std::pair(depth, op.kind == WideKind::Pair ? 0 : 1 + waits);
-  });
+  sortByDepth(program);
   return program;
 }

@@ -26,6 +26,7 @@ static constexpr Member members[] = {
     {"select", &Recipe::selects, SelectAhead},
     {"constants", &Recipe::constants, int(ConstantHome::Table)},
     {"halves", &Recipe::halves, 64},
+    {"narrow", &Recipe::narrow, 1},
     {"lanes", &Recipe::lanes, INT_MAX}};
 
 static constexpr StringLiteral allZero = "plain";
@@ -86,6 +87,9 @@ std::vector<Knob> reductions::knobsFor(Arithmetic arithmetic) {
     knobs.back().values.push_back(SelectAhead);
     knobs.push_back({&Recipe::halves, {0, 2, 3, 4}});
   }
+  // With lanes, the multiplier may have more time to spare than the adders.
+  if (arithmetic.hasLanes)
+    knobs.push_back({&Recipe::narrow, {0, 1}});
   return knobs;
 }
 

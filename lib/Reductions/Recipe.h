@@ -42,6 +42,8 @@ struct Recipe {
   /// One limb product in so many is made from half limbs; 0 for none. That
   /// moves work from a slow multiplier to the adders.
   int halves = 0;
+  /// A product that fits one limb is multiplied, whatever `shifts` says.
+  int narrow = 0;
   /// A bit for each candidate of Pairs.h whose products are made in lanes.
   int lanes = 0;
 

@@ -24,7 +24,11 @@ WideProgram karat::expandReductions(const WideProgram &source,
       out.ops.push_back(op);
       continue;
     }
-    reductions::Reducer reducer(program.residues[op.offset], recipe, arithmetic,
+    // A pair that folds a product gives its reduction a residue of its own.
+    reductions::Recipe own = recipe;
+    if (size_t(op.offset) >= source.residues.size())
+      own.fold = reductions::NoFold;
+    reductions::Reducer reducer(program.residues[op.offset], own, arithmetic,
                                 out);
     WideOp fit{WideKind::Split,
                {reducer.run(op.operand[0], op.operand[1]), none, none, none},

@@ -96,7 +96,11 @@ SmallVector<Digit> reductions::digitsOf(const Integer &constant,
 Sum &Sum::add(const Number &number, const Integer &factor, int column) {
   if (number.most == 0)
     return *this;
-  SmallVector<Digit> digits = digitsOf(factor, *recipe, limbs->arithmetic);
+  Recipe spelling = *recipe;
+  if (spelling.narrow && factor > 0 &&
+      (number.most * factor).bits() <= limbs->bits)
+    spelling.shifts = std::min(spelling.shifts, 1);
+  SmallVector<Digit> digits = digitsOf(factor, spelling, limbs->arithmetic);
   for (Digit digit : digits) {
     digit.column += column;
     rows.push_back({number, digit, digits.size() > 1});

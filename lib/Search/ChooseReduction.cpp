@@ -98,9 +98,13 @@ std::vector<Scored<Recipe>> karat::rankRecipes(const WideProgram &program,
         best = other;
     };
     for (int sweep = 0; sweep < sweeps && !options.stopped(); ++sweep) {
-      // Neighbouring candidates share a product, so one gives way to the other.
-      for (int pair : seq(pairs))
-        offer(&Recipe::lanes, (best.lanes ^ 1 << pair) & ~(5u << pair >> 1));
+      // Neighbouring candidates may share a product, so one may have to give
+      // way.
+      for (int pair : seq(pairs)) {
+        const int toggled = best.lanes ^ 1 << pair;
+        offer(&Recipe::lanes, toggled & ~(5u << pair >> 1));
+        offer(&Recipe::lanes, toggled);
+      }
       for (const auto &[member, values] :
            reductions::knobsFor(target.arithmetic))
         for (int value : values)

@@ -100,7 +100,6 @@ std::vector<PlanFile> karat::shippedPlansFor(Shape shape,
   const SearchOptions &options = request.options;
   if (!mayTakeStoredPlan(options))
     return {};
-  shape.addends = {};
   std::vector<PlanFile> files =
       embeddedFor(shape.isSquare() ? "sqr" : "mul", shape.a, request);
   erase_if(files, [&](const PlanFile &file) {

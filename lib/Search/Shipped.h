@@ -39,7 +39,7 @@ bool mayTakeStoredPlan(const SearchOptions &options);
 /// For a function with reductions: the plan that was made for its instructions.
 std::optional<PlanFile> findShippedReduction(const Request &request);
 
-/// The plans that the request allows for a product of `shape`, without addends.
+/// The plans that the request allows for a product of `shape`.
 std::vector<PlanFile> shippedPlansFor(Shape shape, const Request &request);
 
 } // namespace karat

@@ -117,7 +117,7 @@ std::vector<Plan> karat::findStarts(const Request &request,
     if (!op.isProduct() || op.leaf)
       continue;
     Shape shape = shapeOf(request.program, op, request.target.limbBits());
-    std::vector<PlanFile> files = shippedPlansFor(shape, request);
+    std::vector<PlanFile> files = shippedPlansFor({shape.a, shape.b}, request);
     erase_if(files, [](const PlanFile &file) { return file.plan.pipeline; });
     products += productsIn(shape);
     covered += files.empty() ? 0 : productsIn(shape);

@@ -142,3 +142,43 @@ func.func @wrong_argument(%x: !machine.reg<22>) {
   machine.call @callee(%x) : (!machine.reg<22>) -> ()
   return
 }
+
+// -----
+
+func.func @short_pair(%a: i128) {
+  // expected-error @below {{needs factors of 3 to 8 whole limbs}}
+  %p, %q = karatsuba.pair %a, %a : (i128, i128) -> (i256, i256)
+  return
+}
+
+// -----
+
+func.func @folded_pair(%a: i256) {
+  // expected-error @below {{needs results of 320 bits}}
+  %p, %q = karatsuba.pair %a, %a fold 19 : (i256, i256) -> (i512, i512)
+  return
+}
+
+// -----
+
+func.func @unknown_lanes(%v: vector<2xi64>) {
+  // expected-error @below {{has the unknown kind "divide"}}
+  %w = limb.lanes "divide" %v : (vector<2xi64>) -> vector<2xi64>
+  return
+}
+
+// -----
+
+func.func @lanes_operands(%v: vector<2xi64>) {
+  // expected-error @below {{of this kind takes 2 vectors, and gives a vector}}
+  %w = limb.lanes "evens" %v : (vector<2xi64>) -> vector<2xi64>
+  return
+}
+
+// -----
+
+func.func @lanes_amount(%v: vector<2xi64>) {
+  // expected-error @below {{needs an amount from 1 to 31}}
+  %w = limb.lanes "shift_words" %v by 32 : (vector<2xi64>) -> vector<2xi64>
+  return
+}

@@ -101,6 +101,7 @@ FORMS = [
     "movi <v>.2d, #<0|0xffffffff|0xff0000ff00ff00>",
     "movi <v>.<bytes>, #<0|0xa7>",
     "<movi|mvni> <v>.4s, #0x93, lsl #<0|8|24>",
+    "bic <v>.<2s|4s>, #<0x80|0xe0|0xff>, lsl #24",
     "<movi|mvni> <v>.2s, #0x93, msl #<8|16>",
     "<movi|mvni> <v>.8h, #0x93, lsl #<0|8>",
     "ext <v>.16b, <v>.16b, <v>.16b, #<nibble>",
