@@ -41,7 +41,9 @@ private:
   }
   bool mustFollow(int index, int other, int value) const;
   bool isReady(int index) const;
+  bool isBusy(Unit unit) const;
   int growthBy(int index) const;
+  void issue(int index);
 
   const ArrayRef<LimbOp> ops;
   const int spared;
@@ -49,7 +51,10 @@ private:
   /// ready.
   std::vector<SmallVector<int>> readers;
   std::vector<int> readyAt;
-  int cycle = 0;
+  /// In this cycle.
+  std::array<int, UnitCount> issued = {};
+  std::vector<LimbOp> order;
+  int cycle = 0, lastIssue = 0, live = 0;
 };
 } // namespace
 
@@ -91,40 +96,43 @@ int LaneScheduler::growthBy(int index) const {
   return growth;
 }
 
+/// The core has two vector pipes, and one way in from its general registers.
+bool LaneScheduler::isBusy(Unit unit) const {
+  constexpr int pipes = 2;
+  if (unit == Inward)
+    return issued[Inward];
+  return issued[Outward] + issued[Any] + issued[Shifter] + issued[Multiplier] ==
+             pipes ||
+         (unit > Any && issued[unit]);
+}
+
+void LaneScheduler::issue(int index) {
+  live += growthBy(index);
+  ++issued[unitOf(index)];
+  lastIssue = cycle;
+  readyAt[ops[index].result[0]] = cycle + latencyOf(ops[index]);
+  for (int value : vectors(index))
+    erase(readers[value], index);
+  order.push_back(ops[index]);
+}
+
 std::vector<LimbOp> LaneScheduler::run() {
-  constexpr int pipes = 2, longestStall = 8;
+  // After so long, whatever is ready can only be waiting for a register.
+  constexpr int longestStall = 8;
   SmallVector<int> waiting = to_vector(seq(int(ops.size())));
-  std::vector<LimbOp> order;
-  int live = 0;
-  for (int lastIssue = 0; !waiting.empty(); ++cycle) {
-    std::array<int, UnitCount> issued = {};
-    // After a stall, what is ready can only be waiting for a register.
-    bool isOldest = cycle - lastIssue >= longestStall;
-    for (int *next = waiting.begin(); next != waiting.end();) {
-      const int index = *next, growth = growthBy(index);
-      const Unit unit = unitOf(index);
-      const bool isFull =
-          unit == Inward
-              ? issued[Inward]
-              : issued[Any] + issued[Shifter] + issued[Multiplier] == pipes ||
-                    (unit > Any && issued[unit]);
-      if (isFull || !isReady(index) ||
-          (growth > 0 && live + growth > registers - spared &&
-           next != waiting.begin() && !std::exchange(isOldest, false))) {
-        ++next;
+  auto hasRoom = [&](int index) {
+    return growthBy(index) <= std::max(0, registers - spared - live) ||
+           index == waiting.front() || cycle - lastIssue >= longestStall;
+  };
+  for (; !waiting.empty(); ++cycle, issued = {})
+    for (int index : SmallVector<int>(waiting)) {
+      if (isBusy(unitOf(index)) || !isReady(index) || !hasRoom(index))
         continue;
-      }
-      if ((live += growth) > registers)
+      issue(index);
+      erase(waiting, index);
+      if (live > registers)
         return {};
-      ++issued[unit == Outward ? Any : unit];
-      lastIssue = cycle;
-      readyAt[ops[index].result[0]] = cycle + latencyOf(ops[index]);
-      for (int value : vectors(index))
-        erase(readers[value], index);
-      order.push_back(ops[index]);
-      next = waiting.erase(next);
     }
-  }
   return order;
 }
 

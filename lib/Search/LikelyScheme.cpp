@@ -9,9 +9,9 @@ using namespace karat;
 using namespace llvm;
 
 /// The cycles of the heuristics' plan. A pipeline's search has no such plan, so
-/// there it is the best of a few random ones.
+/// there it is the best of a few random ones, after a few changes.
 static Score estimate(const Request &given, std::optional<Scheme> scheme) {
-  constexpr int randomPlans = 12;
+  constexpr int randomPlans = 24, changedPlans = 24;
   const bool isPipelined = suitsPipelineSearch(given);
   SearchOptions options =
       isPipelined ? given.options : heuristicsOnly(given.options);
@@ -28,11 +28,19 @@ static Score estimate(const Request &given, std::optional<Scheme> scheme) {
     return best;
   }
   Random random(options.seed);
-  Score best = impossible;
-  for (int count = 0; count < randomPlans; ++count)
-    best = std::min(
-        best, evaluator.measure(PipelineSpace(request).randomPlan(random)));
-  return best;
+  const PipelineSpace space(request);
+  Plan best;
+  Score lowest = impossible;
+  for (int count = 0; count < randomPlans + changedPlans; ++count) {
+    Plan plan = count < randomPlans ? space.randomPlan(random) : best;
+    if (count >= randomPlans)
+      space.mutate(plan, random);
+    if (Score score = evaluator.measure(plan); score <= lowest) {
+      best = std::move(plan);
+      lowest = score;
+    }
+  }
+  return lowest;
 }
 
 std::optional<Scheme> karat::likelyScheme(const Request &request) {
@@ -54,8 +62,12 @@ std::optional<Scheme> karat::likelyScheme(const Request &request) {
         !schemes::suits(scheme, shape) ||
         !schemes::suits(scheme, request.target.arithmetic))
       continue;
-    if (!lowest)
+    if (!lowest) {
       lowest = estimate(request, std::nullopt);
+      // A pipeline's search takes more off a scheme, which has more spills.
+      if (suitsPipelineSearch(request) && *lowest < impossible)
+        *lowest += *lowest / 14;
+    }
     if (Score own = estimate(request, scheme); own < *lowest) {
       best = scheme;
       lowest = own;

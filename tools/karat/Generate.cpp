@@ -18,6 +18,7 @@
 #include "karat/Smt/Smt.h"
 #include "karat/Support/Files.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/bit.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -90,13 +91,24 @@ Expected<Generator> karat::readGenerator(const Arguments &arguments,
   return generatorOf(makeMontgomerySet(bits, choices, target), arguments);
 }
 
+/// A cpu or an architecture may turn it off too, as in "neoverse-n1+nosimd".
+static bool allowsNeon(const Arguments &arguments) {
+  const std::string names =
+      StringRef(arguments.text(OPT_cpu) + "+" + arguments.text(OPT_march))
+          .lower();
+  return !arguments.has(OPT_no_neon) &&
+         none_of(split(names, '+'), [](StringRef extension) {
+           return extension == "nosimd" || extension == "nofp";
+         });
+}
+
 Error karat::readSearch(const Arguments &arguments, const Target &target,
                         SearchOptions &options) {
   options.jobs = int(hardware_concurrency().compute_thread_count());
   options.branched = arguments.has(OPT_branched);
   options.overlap = arguments.has(OPT_overlap);
   options.usesPlans = !arguments.has(OPT_no_plans);
-  options.usesVectors = !arguments.has(OPT_no_neon);
+  options.usesVectors = allowsNeon(arguments);
   if (Error error = arguments.read(OPT_effort, 0, 3, options.effort))
     return error;
   if (Error error = arguments.read(OPT_jobs, 1, 256, options.jobs))

@@ -12,6 +12,7 @@ from pathlib import Path
 import simulate
 
 LONGEST, PER_KERNEL = 9, 15
+NOT_LEAVES = {"karatsuba", "three-way", "toom-3", "two-level"}
 
 
 def random_product(rng, name, only_squares, has_rows):
@@ -69,8 +70,10 @@ def check(target, flags, products, kernel):
 
 def main(target, count, *flags):
     rng, products = random.Random(target), []
-    for line in simulate.run("karat", "methods").splitlines()[1:]:
+    for line in simulate.run("karat", "methods").splitlines():
         name, first_op, *rest = line.split()
+        if name in NOT_LEAVES:
+            continue
         kind = name, first_op == "sqr", "--rows" in rest
         products += [random_product(rng, *kind) for _ in range(int(count))]
     with tempfile.TemporaryDirectory() as folder:
