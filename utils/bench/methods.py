@@ -10,6 +10,8 @@ from avr import PROGRAMS, ROOT, fill_in, measure, run, table
 from line_plot import Panel, line_plot
 
 WIDTHS = [48, 64, 96, 128, 160, 192, 256]
+SCHEMES = ["three-way", "toom-3", "two-level"]
+SCHEME_WIDTHS = [96, 192, 256, 384]
 CYCLES = {"mul": range(0, 10001, 2000), "sqr": range(0, 5001, 1000)}
 
 # The method, its rows, the bits and the published body cycles. docs/methods.md gives the sources.
@@ -27,7 +29,8 @@ PUBLISHED = [
 def methods_for(op: str) -> list[str]:
     """Squares are compared with product scanning alone. The shipped plans stand for Karatsuba."""
     listed = [line.split()[:2] for line in run(PROGRAMS / "karat", "methods").splitlines()]
-    own = [name for name, first_op in listed if first_op == op and name != "karatsuba"]
+    trees = ["karatsuba", *SCHEMES]
+    own = [name for name, first_op in listed if first_op == op and name not in trees]
     return own if op == "mul" else ["product-scanning", *own]
 
 
@@ -37,6 +40,16 @@ def against_papers(folder: Path) -> str:
         flags = ["--method", method, *(["--rows", str(count)] if count else [])]
         rows.append([method, count, bits, measure(folder, "mul", bits, *flags).body, published])
     return table(["method", "rows", "bits", "Karat", "published"], rows)
+
+
+def against_karatsuba(folder: Path) -> str:
+    """With room to unroll each, and with no shipped plan to favour Karatsuba."""
+    flags = ["-O1", "--no-plans", "--max-bytes", "60000", "--minimize", "body-cycles"]
+    rows: list[list[object]] = []
+    for name in ["karatsuba", *SCHEMES]:
+        kernels = (measure(folder, "mul", bits, *flags, "--method", name) for bits in SCHEME_WIDTHS)
+        rows.append([name, *(kernel.body for kernel in kernels)])
+    return table(["mul", *map(str, SCHEME_WIDTHS)], rows)
 
 
 def curves_for(folder: Path, op: str) -> dict[str, dict[int, int]]:
@@ -51,6 +64,7 @@ def curves_for(folder: Path, op: str) -> dict[str, dict[int, int]]:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         tables = {"papers": against_papers(Path(folder))}
+        tables["schemes"] = against_karatsuba(Path(folder))
         curves = {op: curves_for(Path(folder), op) for op in CYCLES}
     panels = []
     for op, ticks in CYCLES.items():
