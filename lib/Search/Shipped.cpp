@@ -31,6 +31,7 @@ bool karat::mayTakeStoredPlan(const SearchOptions &options) {
 }
 
 /// The finished code's cycles, if the plan keeps its promise and the budgets.
+/// For a target that stands for several cores, the product of its times.
 static Score replayedCycles(const Request &request, const PlanFile &file) {
   const Target &target = request.target;
   const SearchOptions &options = request.options;
@@ -42,8 +43,12 @@ static Score replayedCycles(const Request &request, const PlanFile &file) {
       errorToBool(
           checkLimits(*code, allocation->program.signature, target, options)))
     return impossible;
-  return options.objective == Objective::BodyCycles ? code->bodyCycles
-                                                    : code->cycles;
+  const bool countsSaves = options.objective != Objective::BodyCycles;
+  if (target.cores.size() > 1)
+    return backend::Meter(target, countsSaves)
+        .measure(allocation->program, backend::Fidelity::Exact)
+        .timeProduct;
+  return countsSaves ? code->cycles : code->bodyCycles;
 }
 
 PlanFile karat::fasterOf(const Request &request, const PlanFile &found,
