@@ -7,6 +7,8 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/TargetParser/Triple.h"
 
+#include <set>
+
 using namespace karat;
 using namespace llvm;
 using portable::nameInRust;
@@ -18,7 +20,8 @@ static std::string indented(StringRef lines) {
 
 /// Where the kernels are used. Stable Rust can't ask for an Arm core's
 /// extensions, so it is the assembler that refuses a core without them.
-static std::string conditionFor(const Target &target) {
+static std::string conditionFor(ArrayRef<Kernel> kernels,
+                                const Target &target) {
   const Triple triple(target.triple);
   SmallVector<std::string> all;
   auto need = [&](StringRef key, StringRef value) {
@@ -50,6 +53,11 @@ static std::string conditionFor(const Target &target) {
         triple.getSubArch() != Triple::ARMSubArch_v8m_baseline)
       need("has_atomic", "32");
   }
+  std::set<std::string> features;
+  for (const Kernel &kernel : kernels)
+    for (const Requirement &each : target.requirements(kernel.function.code))
+      if (!each.rustFeature.empty() && features.insert(each.rustFeature).second)
+        need("feature", each.rustFeature);
   all.push_back("not(any(miri, karat_portable))");
   return "all(" + join(all, ", ") + ")";
 }
@@ -141,7 +149,7 @@ Expected<std::string> karat::renderRust(ArrayRef<Kernel> kernels,
   copy_if(*scripts, std::back_inserter(entries),
           [](const Script &script) { return !script.isPrivate; });
   const bool hasKernels = body == Body::Kernel;
-  const std::string condition = hasKernels ? conditionFor(target) : "";
+  const std::string condition = hasKernels ? conditionFor(kernels, target) : "";
   std::string items = typesAndConstants(kernels, target);
   items += "\n/// Whether this build calls the kernels, or else the portable "
            "code.\n";

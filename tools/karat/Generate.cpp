@@ -91,15 +91,18 @@ Expected<Generator> karat::readGenerator(const Arguments &arguments,
   return generatorOf(makeMontgomerySet(bits, choices, target), arguments);
 }
 
-/// A cpu or an architecture may turn it off too, as in "neoverse-n1+nosimd".
+/// A cpu, an architecture or a triple may turn it off too, as in
+/// "neoverse-n1+nosimd" and Rust's "aarch64-unknown-none-softfloat".
 static bool allowsNeon(const Arguments &arguments) {
-  const std::string names =
-      StringRef(arguments.text(OPT_cpu) + "+" + arguments.text(OPT_march))
-          .lower();
-  return !arguments.has(OPT_no_neon) &&
-         none_of(split(names, '+'), [](StringRef extension) {
-           return extension == "nosimd" || extension == "nofp";
-         });
+  for (FlagId flag : {OPT_cpu, OPT_march, OPT_target, OPT_triple}) {
+    const std::string name = StringRef(arguments.text(flag)).lower();
+    SmallVector<StringRef> words;
+    SplitString(name, words, "+-");
+    for (StringRef word : {"nosimd", "nofp", "softfloat"})
+      if (is_contained(words, word))
+        return false;
+  }
+  return !arguments.has(OPT_no_neon);
 }
 
 Error karat::readSearch(const Arguments &arguments, const Target &target,

@@ -150,6 +150,8 @@ struct Requirement {
   std::string linksFor = {};
   /// Unmet, it costs a protection, and the results are still right.
   bool onlyWarns = false;
+  /// Rust's `target_feature` for it. Empty if stable Rust has none.
+  std::string rustFeature = {};
 };
 
 /// The hooks of a target whose kernels may have loops and local calls.

@@ -68,8 +68,9 @@ AArch64Target::requirements(const NativeCode &code) const {
   };
   if (any_of(code.blocks,
              [&](const auto &block) { return any_of(block, namesVector); }))
-    all.push_back({"NEON unless it is made with --no-neon",
-                   "defined(__aarch64__) && !defined(__ARM_NEON)"});
+    all.push_back({.need = "NEON unless it is made with --no-neon",
+                   .unmetIf = "defined(__aarch64__) && !defined(__ARM_NEON)",
+                   .rustFeature = "neon"});
   for (auto [flag, macro] :
        {std::pair(signingFlag, "PAC"), {guardedStackFlag, "GCS"}})
     if (!is_contained(protections, flag))
