@@ -26,10 +26,9 @@ Locations karat::locateExpanded(const WideProgram &source,
   DenseMap<int, LocationAttr> byResult;
   for (auto [op, location] : llvm::zip(source.ops, locations))
     byResult[op.result[0]] = location;
-  std::vector<LocationAttr> known;
-  for (const WideOp &op : expanded.ops)
-    known.push_back(byResult.lookup(op.result[0]));
-  known.emplace_back();
+  std::vector<LocationAttr> known(expanded.ops.size() + 1);
+  for (auto [location, op] : llvm::zip(known, expanded.ops))
+    location = byResult.lookup(op.result[0]);
   return fillGaps(known, locations.back());
 }
 

@@ -120,7 +120,8 @@ SmallVector<unsigned> Reader::digitsOf(unsigned x) {
       unsigned &digit = digits[at / digitBits];
       digit = apply(Kind::Add,
                     {digit, add(Kind::ShiftLeft, digitBits, piece, offset)});
-      if ((at += count) < first + wordBits)
+      at += count;
+      if (at < first + wordBits)
         rest = field(rest, count, bits(rest) - count);
     }
   }

@@ -142,7 +142,8 @@ int PairWriter::packLimb(int index) {
   int column = std::min(start / digitBits, kept - 1), limb = columns[column];
   if (int offset = start - column * digitBits)
     limb = emit(ShiftLimbs, limb, offset);
-  while (++column < kept && column * digitBits < start + limbBits)
+  for (++column; column < kept && column * digitBits < start + limbBits;
+       ++column)
     limb =
         emit(InsertLimbs, {limb, columns[column]}, column * digitBits - start);
   return limb;

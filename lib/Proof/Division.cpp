@@ -73,7 +73,8 @@ guessParts(const Piece &piece, const GivenProduct &quotient) {
       uint64_t times = valueAt(a[i], b[j]);
       if (a == b && i != j)
         times -= valueAt(a[i], a[i]) + valueAt(a[j], a[j]);
-      if ((times &= piece.graph.allOnes))
+      times &= piece.graph.allOnes;
+      if (times)
         parts.push_back({times, i, j, limbs});
     }
   return parts;

@@ -124,8 +124,9 @@ void Space::grow(MethodTree &tree, int depth, const Style &style,
     tree.leaf = leaves.pick(tree.shape, leafPick);
     return;
   }
+  tree.choices.scheme = scheme;
   // A pass's slice shares the registers with its carries and its terms.
-  if ((tree.choices.scheme = scheme))
+  if (scheme)
     tree.choices.slice = popcount(target.registers.allocatable) / 3;
   bool karatsuba = !scheme && suitsKaratsuba(tree.shape);
   if (karatsuba) {

@@ -54,8 +54,7 @@ private:
 };
 } // namespace
 
-constexpr auto Add = Action::Add, Subtract = Action::Subtract,
-               Put = Action::Put, Fits = Action::Fits, Double = Action::Double;
+using enum Action::Kind;
 
 static Action scale(uint64_t factor) {
   return {.kind = Action::Scale, .factor = factor};
