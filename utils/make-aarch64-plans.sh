@@ -4,8 +4,8 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-# Where another seed than 0 finds a faster plan.
-declare -A seeds=([cortex-a53-sqr-384]=4)
+# Where it gains a cycle to insist on Z3's order.
+declare -A schedulers=([cortex-a53-sqr-384]=--scheduler=z3)
 
 for name in {neoverse-{n1,v1,v2},cortex-{a53,a55,a72},apple-m1,generic}-{mul,sqr}-{128,256,384,512,1024,2048} \
   {neoverse-n1,cortex-a72}-{mul,sqr}-{384,512,1024,2048}-scalar; do
@@ -17,5 +17,5 @@ for name in {neoverse-{n1,v1,v2},cortex-{a53,a55,a72},apple-m1,generic}-{mul,sqr
   [[ $cpu != neoverse-* ]] || effort=-O2
   echo "$name"
   build/bin/karat "$op" --target aarch64 --cpu "$cpu" --bits "$bits" $effort --no-plans \
-    --seed "${seeds[$name]:-0}" ${scalar:+--no-neon} --save-plan "plans/$name.json" -o /dev/null
+    ${schedulers[$name]:+"${schedulers[$name]}"} ${scalar:+--no-neon} --save-plan "plans/$name.json" -o /dev/null
 done
