@@ -19,12 +19,12 @@ inline std::string stepName(int id) {
          std::to_string(id % step::sumsPerBlock);
 }
 
-/// A switch that few plans change: always read, but written only if they do.
-template <typename Field, typename Bool>
-void ifUnusual(Field &field, llvm::StringRef key, Bool &member,
-               bool usual = false) {
-  if (!std::is_const_v<Bool> || member != usual)
-    field(key, member);
+/// A setting that few plans change: always read, but written only if they do.
+template <typename Field, typename Member, typename... Bounds>
+void ifUnusual(Field &field, llvm::StringRef key, Member &member,
+               std::remove_const_t<Member> usual = {}, Bounds... bounds) {
+  if (!std::is_const_v<Member> || member != usual)
+    field(key, member, bounds...);
 }
 
 /// Each calls `field(key, member)`, or `field(key, member, least, most)`.
@@ -76,9 +76,8 @@ void forEachPipelineSetting(Policy &policy, Field field) {
   field("pair_reach", policy.pairReach, 0, most);
   field("holds_pointers", policy.holdsPointers);
   field("pairs_spills", policy.pairsSpills);
-  if (!std::is_const_v<Policy> ||
-      policy.vectorLead != PipelinePolicy().vectorLead)
-    field("vector_lead", policy.vectorLead, 0, most);
+  ifUnusual(field, "vector_lead", policy.vectorLead,
+            PipelinePolicy().vectorLead, 0, most);
   ifUnusual(field, "list_schedules", policy.listSchedules, true);
   ifUnusual(field, "allocates_in_pairs", policy.allocatesInPairs, true);
 }

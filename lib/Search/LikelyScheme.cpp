@@ -8,39 +8,46 @@
 using namespace karat;
 using namespace llvm;
 
-/// The cycles of the heuristics' plan. A pipeline's search has no such plan, so
-/// there it is the best of a few random ones, after a few changes.
-static Score estimate(const Request &given, std::optional<Scheme> scheme) {
+static Score scoreOfHeuristics(const Request &request) {
+  Evaluator evaluator(request);
+  LeafLibrary leaves(request);
+  const Plan plan = Space(request, leaves).heuristicPlan();
+  const MachineProgram &code = evaluator.select(plan);
+  Score best = impossible;
+  for (const SpillPolicy &policy : placesToSpill(request, plan.spills))
+    best = std::min(best, evaluator.estimate(code, {.spills = policy}));
+  return best;
+}
+
+/// A pipeline's search has no heuristic plan, so this takes the best of a few
+/// random ones, and then of a few changes to it.
+static Score scoreOfShortSearch(const Request &request) {
   constexpr int randomPlans = 24, changedPlans = 24;
+  Evaluator evaluator(request);
+  Random random(request.options.seed);
+  const PipelineSpace space(request);
+  Candidate best{{}, impossible};
+  auto offer = [&](Plan plan) {
+    if (Score score = evaluator.measure(plan); score <= best.score)
+      best = {std::move(plan), score};
+  };
+  for (int count = 0; count < randomPlans; ++count)
+    offer(space.randomPlan(random));
+  for (int count = 0; count < changedPlans; ++count) {
+    Plan plan = best.state;
+    space.mutate(plan, random);
+    offer(std::move(plan));
+  }
+  return best.score;
+}
+
+static Score estimate(const Request &given, std::optional<Scheme> scheme) {
   const bool isPipelined = suitsPipelineSearch(given);
   SearchOptions options =
       isPipelined ? given.options : heuristicsOnly(given.options);
   options.scheme = scheme;
   const Request request{given.program, given.target, options, efforts[0]};
-  Evaluator evaluator(request);
-  if (!isPipelined) {
-    LeafLibrary leaves(request);
-    Plan plan = Space(request, leaves).heuristicPlan();
-    const MachineProgram &code = evaluator.select(plan);
-    Score best = impossible;
-    for (const SpillPolicy &policy : placesToSpill(request, plan.spills))
-      best = std::min(best, evaluator.estimate(code, {.spills = policy}));
-    return best;
-  }
-  Random random(options.seed);
-  const PipelineSpace space(request);
-  Plan best;
-  Score lowest = impossible;
-  for (int count = 0; count < randomPlans + changedPlans; ++count) {
-    Plan plan = count < randomPlans ? space.randomPlan(random) : best;
-    if (count >= randomPlans)
-      space.mutate(plan, random);
-    if (Score score = evaluator.measure(plan); score <= lowest) {
-      best = std::move(plan);
-      lowest = score;
-    }
-  }
-  return lowest;
+  return isPipelined ? scoreOfShortSearch(request) : scoreOfHeuristics(request);
 }
 
 std::optional<Scheme> karat::likelyScheme(const Request &request) {
